@@ -1,0 +1,1 @@
+"""Tables and corpus formats in, rows out."""

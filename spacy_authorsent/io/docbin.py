@@ -1,0 +1,43 @@
+"""spaCy's own `.spacy` files."""
+
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spacy_authorsent.errors import InputError
+from spacy_authorsent.io.files import Record
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+
+def read_docs(path: Path, vocab: "Vocab") -> Iterator["Doc"]:
+    from spacy.tokens import DocBin
+
+    from spacy_authorsent.extensions import register_extensions
+
+    register_extensions()
+    try:
+        yield from DocBin(store_user_data=True).from_disk(path).get_docs(vocab)
+    except (OSError, ValueError, LookupError, TypeError, zlib.error) as error:
+        raise InputError(f"cannot read {path} as a spaCy DocBin: {error}") from error
+
+
+def read_docbin(path: Path) -> Iterator[Record]:
+    """The row that each Doc was made from, or else its text, inputs and annotations as fields."""
+    from spacy.vocab import Vocab
+
+    from spacy_authorsent.extensions import as_lists
+    from spacy_authorsent.pipeline.examples import INPUTS, ROW_KEY
+
+    for number, doc in enumerate(read_docs(path, Vocab()), 1):
+        fields = as_lists(doc.user_data.get(ROW_KEY))
+        if fields is None:
+            values = {name: doc._.get(name) for name in (*INPUTS, "rating", "opinions")}
+            values.update({trait: guess["label"] for trait, guess in (doc._.profile or {}).items()})
+            if not doc._.author_labelled:
+                values["author_labelled"] = False
+            fields = {"id": number, "text": doc.text, **{k: v for k, v in values.items() if v is not None}}
+        yield Record(fields, f"{path}, document {number}")

@@ -1,0 +1,118 @@
+"""Records to checked rows, whose fields have our names and types."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from spacy_authorsent.errors import InputError
+from spacy_authorsent.io import values
+from spacy_authorsent.io.files import Record
+from spacy_authorsent.io.readers import list_files, read_records
+from spacy_authorsent.io.tables import column_key
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The user's name for each column that we read. Letter case and outer spaces do not matter."""
+
+    text: str = "text"
+    id: str = "id"
+    author: str = "author"
+    rating: str = "rating"
+    item: str = "item"
+    opinions: str = "opinions"
+    doc: str = "doc"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or folder of rows, which can be read any number of times."""
+
+    path: Path
+    columns: Columns = Columns()
+    encoding: str | None = None
+
+    @cached_property
+    def files(self) -> list[Path]:
+        return list_files(self.path)
+
+    def records(self) -> Iterator[Record]:
+        folder = self.path if self.path.is_dir() else None
+        for file in self.files:
+            yield from read_records(file, astuple(self.columns), self.encoding, folder=folder)
+
+
+def field_name(fields: Mapping[str, Any], column: str) -> str | None:
+    """The key in `fields` that spells `column`."""
+    if column in fields:
+        return column
+    key = column_key(column)
+    return next((name for name in fields if column_key(name) == key), None)
+
+
+def field(fields: Mapping[str, Any], column: str) -> Any:
+    name = field_name(fields, column)
+    return None if name is None else fields[name]
+
+
+def input_row(record: Record, columns: Columns) -> Row:
+    """The text, author and item: all that prediction may see."""
+    fields, place = record
+    text_name = field_name(fields, columns.text)
+    if text_name is None:
+        raise InputError(
+            f"{place}: no field named {columns.text!r} among {', '.join(map(repr, fields)) or 'none'}; "
+            "name the text's field with --text-column"
+        )
+    try:
+        text = values.parse_text(fields[text_name])
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from error
+    author, item = (values.parse_name(field(fields, name)) for name in (columns.author, columns.item))
+    return {"text": text, "author": author, "item": item}
+
+
+def labelled_row(record: Record, columns: Columns, traits: Sequence[str], *, ratings: bool) -> Row:
+    """The record's fields, with inputs and labels checked and under our names."""
+    fields, place = record
+    row = {**fields, **input_row(record, columns), "rating": None, "rating_top": None}
+    for name, column in (("id", columns.id), ("doc", columns.doc), *zip(traits, traits, strict=True)):
+        row[name] = values.parse_name(field(fields, column))
+    try:
+        if ratings:
+            row["rating"], row["rating_top"] = values.parse_rating(field(fields, columns.rating))
+        row["opinions"] = values.parse_opinions(field(fields, columns.opinions), len(row["text"]))
+        labelled = field(fields, "author_labelled")
+        row["author_labelled"] = values.is_missing(labelled) or values.parse_flag(labelled)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{place}: {error}") from error
+    return row
+
+
+def require_columns(record: Record, seen: Mapping[str, Any], wanted: Sequence[str]) -> None:
+    """Refuse a column that the user named and no row has. `record` is the file's first."""
+    for column in wanted:
+        if field_name(seen, column) is None:
+            raise InputError(f"{record.place}: no column named {column!r} among {', '.join(map(repr, seen))}")
+
+
+def renamed_columns(columns: Columns) -> list[str]:
+    return [name for name, usual in zip(astuple(columns), astuple(Columns()), strict=True) if name != usual]
+
+
+def check_inputs(source: Source, wanted: Sequence[str] = ()) -> tuple[int, list[str]]:
+    """Read every row once, so that a bad one stops a run before it starts. Gives the count and field names."""
+    count, first = 0, None
+    seen: dict[str, None] = {}
+    for record in source.records():
+        input_row(record, source.columns)
+        seen.update(dict.fromkeys(record.fields))
+        count, first = count + 1, first or record
+    if first is None:
+        raise InputError(f"{source.path} has no rows")
+    require_columns(first, seen, [*renamed_columns(source.columns), *wanted])
+    return count, list(seen)

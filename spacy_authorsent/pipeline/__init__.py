@@ -1,0 +1,1 @@
+"""The spaCy components: Docs to arrays and back."""

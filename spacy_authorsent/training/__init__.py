@@ -1,0 +1,1 @@
+"""Rows to trained pipelines, through spaCy's own loop."""

@@ -1,0 +1,93 @@
+"""Training one config on rows, with spaCy's own loop."""
+
+import io
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import DIR_MODEL_BEST, train
+from spacy.util import load_config, registry
+from thinc.api import Config
+
+from spacy_authorsent.io.rows import Row
+from spacy_authorsent.pipeline.examples import make_example
+
+CONFIGS = Path(__file__).parent.parent / "configs"
+ROWS_READER = "authorsent.RowsInMemory.v1"
+Reader = Callable[[Language], Iterable[Example]]
+
+# A config can name a reader but cannot hold one, so a running stage leaves its readers here.
+_readers: dict[int, Reader] = {}
+
+
+@registry.readers(ROWS_READER)
+def _find_reader(key: int) -> Reader:
+    return _readers[key]
+
+
+def stage_config(config: str | Path, overrides: Mapping[str, Any] | None = None) -> Config:
+    """Load a config file, or one of ours by its name. An override may add a setting that the file omits."""
+    path = CONFIGS / f"{str(config).removesuffix('.cfg')}.cfg"
+    loaded = load_config(config if isinstance(config, Path) or not path.exists() else path)
+    for dotted, value in (overrides or {}).items():
+        *sections, name = dotted.split(".")
+        section = loaded
+        for key in sections:
+            section[key] = section.get(key) or {}
+            section = section[key]
+        section[name] = value
+    return loaded
+
+
+def train_stage(
+    config: str | Path | Config,
+    train_rows: Sequence[Row],
+    dev_rows: Sequence[Row] = (),
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    traits: Sequence[str] | None = None,
+    log: IO[str] | None = None,
+) -> Language:
+    """Train a config and return its best pipeline. `traits` defaults to those of the config's reader."""
+    config = config.copy() if isinstance(config, Config) else stage_config(config, overrides)
+    corpora = config["corpora"]
+    traits = config.interpolate()["corpora"]["train"].get("traits") or () if traits is None else traits
+    fit_only = config["training"].get("max_steps") == 1
+    with (
+        _registered(_rows_reader(train_rows, traits, keep=not fit_only)) as train_reader,
+        _registered(_rows_reader(train_rows[:1], traits, keep=False)) as token_reader,
+        _registered(_rows_reader(dev_rows, traits, keep=True)) as dev_reader,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        config["corpora"] = {"train": train_reader, "dev": dev_reader}
+        nlp = init_nlp(config)
+        if fit_only:
+            # Fitting is done, and the loop's one idle step would tokenise every row again.
+            nlp.config["corpora"]["train"] = token_reader
+        train(nlp, None if fit_only else Path(scratch), stdout=log or io.StringIO())
+        if not fit_only:
+            nlp.from_disk(Path(scratch, DIR_MODEL_BEST), exclude=["vocab", "tokenizer"])
+    nlp.config["corpora"] = corpora
+    return nlp
+
+
+def _rows_reader(rows: Sequence[Row], traits: Sequence[str], *, keep: bool) -> Reader:
+    def stream(nlp: Language) -> Iterable[Example]:
+        return (make_example(nlp, row, traits) for row in rows)
+
+    return cache(lambda nlp: list(stream(nlp))) if keep else stream
+
+
+@contextmanager
+def _registered(reader: Reader) -> Iterator[dict[str, Any]]:
+    _readers[id(reader)] = reader
+    try:
+        yield {"@readers": ROWS_READER, "key": id(reader)}
+    finally:
+        del _readers[id(reader)]
