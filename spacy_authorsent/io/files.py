@@ -28,11 +28,17 @@ def is_gzipped(path: Path) -> bool:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[IO[str]]:
-    """Open a plain or gzipped file, with line ends as they are. Failures to read it name the cause."""
+    """Open a plain or gzipped file, with line ends as they are."""
     opener: Any = gzip.open if is_gzipped(path) else open
+    with reading(path, encoding), opener(path, "rt", encoding=encoding or "utf-8-sig", newline="") as stream:
+        yield stream
+
+
+@contextmanager
+def reading(path: Path, encoding: str | None = None) -> Iterator[None]:
+    """Turn a failure to read `path` into a message that names the cause."""
     try:
-        with opener(path, "rt", encoding=encoding or "utf-8-sig", newline="") as stream:
-            yield stream
+        yield
     except UnicodeError as error:
         raise EncodingError(
             f"{path} is not {encoding or 'UTF-8'} text: name its encoding with --encoding "

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy_authorsent.errors import InputError
-from spacy_authorsent.io.files import Record
-from spacy_authorsent.io.rows import Row, Source, labelled_row, renamed_columns, require_columns
+from spacy_authorsent.io.rows import Row, Source, Survey, labelled_row
 
 # A rating further than this, and than the others' whole range, from the rest is taken for a slip.
 STRAY_RATING_GAP = 4
@@ -23,8 +23,7 @@ class Labels(NamedTuple):
 
 def read_labelled(source: Source, labels: Labels) -> Iterator[Row]:
     """Checked rows. The checks on the file as a whole raise after the last one."""
-    first: Record | None = None
-    seen: dict[str, None] = {}
+    survey = Survey()
     spellings: dict[tuple[str, str], str] = {}
     ratings = _RatingCheck(labels.scale)
     for record in source.records():
@@ -33,12 +32,9 @@ def read_labelled(source: Source, labels: Labels) -> Iterator[Row]:
         for trait in labels.traits:
             if row[trait] is not None:
                 row[trait] = spellings.setdefault((trait, row[trait].casefold()), row[trait])
-        first = first or record
-        seen.update(dict.fromkeys(record.fields))
+        survey.add(record)
         yield row
-    if first is None:
-        raise InputError(f"{source.path} has no rows")
-    require_columns(first, seen, renamed_columns(source.columns))
+    survey.require(source)
     ratings.finish()
 
 
@@ -70,7 +66,7 @@ class _RatingCheck:
         few = max(1, STRAY_RATING_SHARE * self.counts.total())
         for inward in (ordered, ordered[::-1]):
             outside = 0
-            for stray, nearest in zip(inward, inward[1:-1], strict=False):
+            for stray, nearest in pairwise(inward[:-1]):
                 outside += self.counts[stray]
                 if outside > few:
                     break

@@ -34,7 +34,7 @@ def read_lexicon(path: Path, encoding: str | None = None) -> dict[str, float]:
 def _lines(path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
     with open_text(path, encoding) as stream:
         for number, line in enumerate(stream, 1):
-            if line.strip() and not COMMENT.match(line):
+            if line.strip(" ,\t\r\n") and not COMMENT.match(line):
                 yield number, line.strip()
 
 

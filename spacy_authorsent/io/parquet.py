@@ -21,21 +21,32 @@ def _batches(rows: Rows) -> Iterator[list[Mapping[str, Any]]]:
 
 def infer_schema(rows: Rows) -> pa.Schema:
     """A type for each column that holds all its values; text where they have no common type."""
-    types: dict[str, pa.DataType] = {}
+    schema = pa.schema([])
     for batch in _batches(rows):
-        for name in dict.fromkeys(name for row in batch for name in row):
-            types[name] = _widened(types.get(name, pa.null()), [row.get(name) for row in batch])
-    return pa.schema({name: pa.string() if name in JSON_COLUMNS else kind for name, kind in types.items()})
+        names = dict.fromkeys(name for row in batch for name in row)
+        types = {name: _type_of(name, [row.get(name) for row in batch]) for name in names}
+        schema = merge_schemas(schema, pa.schema(types))
+    return schema
 
 
-def _widened(known: pa.DataType, values: list[Any]) -> pa.DataType:
+def _type_of(name: str, values: list[Any]) -> pa.DataType:
     try:
-        schemas = [pa.schema({"column": kind}) for kind in (known, pa.array(values).type)]
-        kind = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+        kind = pa.array(values).type
     except (pa.ArrowException, OverflowError, UnicodeError):
         return pa.string()
     # Parquet cannot store a record with no fields.
-    return pa.string() if "struct<>" in str(kind) else kind
+    return pa.string() if name in JSON_COLUMNS or "struct<>" in str(kind) else kind
+
+
+def merge_schemas(first: pa.Schema, second: pa.Schema) -> pa.Schema:
+    types = {column.name: column.type for column in first}
+    for column in second:
+        both = [pa.schema({"": kind}) for kind in (types.get(column.name, pa.null()), column.type)]
+        try:
+            types[column.name] = pa.unify_schemas(both, promote_options="permissive").types[0]
+        except pa.ArrowException:
+            types[column.name] = pa.string()
+    return pa.schema(types)
 
 
 def write_parquet(destination: Any, rows: Rows, schema: pa.Schema) -> None:

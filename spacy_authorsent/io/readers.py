@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ def read_records(
     if kind == "xlsx":
         return read_workbook(file, expected)
     if kind == "parquet":
-        return _read_parquet(file)
+        return read_parquet(file)
     if kind == "spacy":
         return read_docbin(file)
     if kind in TEXT_FORMATS:
@@ -72,8 +73,8 @@ def _read_json(path: Path, encoding: str | None) -> Iterator[Record]:
             yield _json_record(item, f"{path}, item {number}")
 
 
-def parse_json_lines(lines: Iterable[str], name: str) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
+def parse_json_lines(lines: Iterable[str], name: str, first_line: int = 1) -> Iterator[Record]:
+    for number, line in enumerate(lines, first_line):
         if line.strip("\ufeff \t\r\n"):
             yield _json_record(_parse_json(line, name, number), f"{name}, line {number}")
 
@@ -92,14 +93,32 @@ def _json_record(item: Any, place: str) -> Record:
     return Record(item, place)
 
 
-def _read_parquet(path: Path) -> Iterator[Record]:
+@contextmanager
+def open_parquet(path: Path) -> Iterator[Any]:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
     try:
-        with ParquetFile(path, pre_buffer=False) as table:
-            rows = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(PARQUET_BATCH_ROWS))
-            for number, fields in enumerate(rows, 1):
-                yield Record(fields, f"{path}, row {number}")
+        # The buffer keeps a large row group from being read into memory whole.
+        with ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as table:
+            yield table
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"cannot read {path} as Parquet: {error}") from error
+
+
+def read_parquet(path: Path, span: range | None = None) -> Iterator[Record]:
+    """All rows, or those whose index is in `span`."""
+    with open_parquet(path) as table:
+        span = span or range(table.metadata.num_rows)
+        start = 0
+        for group in range(table.num_row_groups):
+            end = start + table.metadata.row_group(group).num_rows
+            if start < span.stop and end > span.start:
+                for batch in table.iter_batches(PARQUET_BATCH_ROWS, row_groups=[group], use_threads=False):
+                    first, last = max(start, span.start), min(start + len(batch), span.stop)
+                    if first >= span.stop:
+                        return
+                    for number, fields in enumerate(batch[first - start : max(0, last - start)].to_pylist(), first + 1):
+                        yield Record(fields, f"{path}, row {number}")
+                    start += len(batch)
+            start = end

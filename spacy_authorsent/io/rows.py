@@ -1,6 +1,6 @@
 """Records to checked rows, whose fields have our names and types."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -93,26 +93,42 @@ def labelled_row(record: Record, columns: Columns, traits: Sequence[str], *, rat
     return row
 
 
-def require_columns(record: Record, seen: Mapping[str, Any], wanted: Sequence[str]) -> None:
-    """Refuse a column that the user named and no row has. `record` is the file's first."""
+def require_columns(place: object, present: Mapping[str, Any], wanted: Iterable[str]) -> None:
     for column in wanted:
-        if field_name(seen, column) is None:
-            raise InputError(f"{record.place}: no column named {column!r} among {', '.join(map(repr, seen))}")
+        if field_name(present, column) is None:
+            raise InputError(f"{place}: no column named {column!r} among {', '.join(map(repr, present))}")
 
 
 def renamed_columns(columns: Columns) -> list[str]:
     return [name for name, usual in zip(astuple(columns), astuple(Columns()), strict=True) if name != usual]
 
 
-def check_inputs(source: Source, wanted: Sequence[str] = ()) -> tuple[int, list[str]]:
-    """Read every row once, so that a bad one stops a run before it starts. Gives the count and field names."""
-    count, first = 0, None
-    seen: dict[str, None] = {}
-    for record in source.records():
-        input_row(record, source.columns)
-        seen.update(dict.fromkeys(record.fields))
-        count, first = count + 1, first or record
-    if first is None:
-        raise InputError(f"{source.path} has no rows")
-    require_columns(first, seen, [*renamed_columns(source.columns), *wanted])
-    return count, list(seen)
+class Survey:
+    """How many rows a source has, and which fields."""
+
+    def __init__(self) -> None:
+        self.n_rows = 0
+        self.names: dict[str, None] = {}
+
+    def add(self, record: Record) -> None:
+        self.n_rows += 1
+        self.names.update(dict.fromkeys(record.fields))
+
+    def merge(self, other: "Survey") -> None:
+        self.n_rows += other.n_rows
+        self.names.update(other.names)
+
+    def require(self, source: Source, wanted: Iterable[str] = ()) -> None:
+        """Refuse a source with no rows, or without a column that the user named."""
+        if not self.n_rows:
+            raise InputError(f"{source.path} has no rows")
+        require_columns(source.path, self.names, [*renamed_columns(source.columns), *wanted])
+
+
+def survey_inputs(records: Iterable[Record], columns: Columns) -> Survey:
+    """Read every row once, so that a bad one stops a run before it starts."""
+    survey = Survey()
+    for record in records:
+        input_row(record, columns)
+        survey.add(record)
+    return survey

@@ -82,5 +82,7 @@ def strip_markup(text: str) -> tuple[str, np.ndarray | None, np.ndarray | None]:
 def _meaning(match: re.Match[str]) -> str:
     if match["entity"]:
         # Exports often escape twice: "&amp;quot;".
-        return html.unescape(html.unescape(match[0])).replace("\xa0", " ")
+        character = html.unescape(html.unescape(match[0])).replace("\xa0", " ")
+        # An unknown name that begins like a known one ("&notes;") is only partly resolved.
+        return character if len(character) <= 2 else match[0]
     return "\n" if match["block"] else ""

@@ -15,10 +15,12 @@ from spacy.training.loop import DIR_MODEL_BEST, train
 from spacy.util import load_config, registry
 from thinc.api import Config
 
+from spacy_authorsent.errors import SettingError
 from spacy_authorsent.io.rows import Row
 from spacy_authorsent.pipeline.examples import make_example
 
 CONFIGS = Path(__file__).parent.parent / "configs"
+FIT_ONLY_FACTORIES = ("jast_rater", "pdw_profiler")
 ROWS_READER = "authorsent.RowsInMemory.v1"
 Reader = Callable[[Language], Iterable[Example]]
 
@@ -35,14 +37,29 @@ def stage_config(config: str | Path, overrides: Mapping[str, Any] | None = None)
     """Load a config file, or one of ours by its name. An override may add a setting that the file omits."""
     path = CONFIGS / f"{str(config).removesuffix('.cfg')}.cfg"
     loaded = load_config(config if isinstance(config, Path) or not path.exists() else path)
-    for dotted, value in (overrides or {}).items():
+    apply_overrides(loaded, overrides or {})
+    return loaded
+
+
+def apply_overrides(config: Config, overrides: Mapping[str, Any]) -> None:
+    for dotted, value in overrides.items():
         *sections, name = dotted.split(".")
-        section = loaded
+        section = config
         for key in sections:
             section[key] = section.get(key) or {}
             section = section[key]
+            if not isinstance(section, dict):
+                raise SettingError(f"{dotted} is no setting: {key} has no parts")
         section[name] = value
-    return loaded
+
+
+def is_fit_only(config: Config) -> bool:
+    """Whether the config's components learn in `initialize`, leaving the loop nothing to update."""
+    return all(config["components"][name].get("factory") in FIT_ONLY_FACTORIES for name in _unfrozen(config))
+
+
+def _unfrozen(config: Config) -> list[str]:
+    return [name for name in config["nlp"]["pipeline"] if name not in config["training"].get("frozen_components", ())]
 
 
 def train_stage(
@@ -58,7 +75,7 @@ def train_stage(
     config = config.copy() if isinstance(config, Config) else stage_config(config, overrides)
     corpora = config["corpora"]
     traits = config.interpolate()["corpora"]["train"].get("traits") or () if traits is None else traits
-    fit_only = config["training"].get("max_steps") == 1
+    fit_only = is_fit_only(config)
     with (
         _registered(_rows_reader(train_rows, traits, keep=not fit_only)) as train_reader,
         _registered(_rows_reader(train_rows[:1], traits, keep=False)) as token_reader,

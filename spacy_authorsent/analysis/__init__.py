@@ -1,0 +1,1 @@
+"""Running a trained pipeline over rows, and scoring it."""

@@ -1,0 +1,77 @@
+"""What a pipeline found in a text, as plain data, and the fields that `analyze` adds to a row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_authorsent.analysis.models import find_component, trait_names
+from spacy_authorsent.extensions import register_extensions
+from spacy_authorsent.io.rows import Row
+from spacy_authorsent.io.values import parse_name
+from spacy_authorsent.pipeline.examples import make_doc
+
+
+class Finding(NamedTuple):
+    """A Doc's extensions, free of its vocabulary: cheap to keep and to send between processes."""
+
+    text: str
+    author: str | None
+    author_known: bool | None
+    rating: float | None
+    expected_rating: float | None
+    rating_evidence: float | None
+    aspects: list[dict[str, Any]] | None
+    opinions: list[dict[str, Any]] | None
+    profile: dict[str, dict[str, Any]] | None
+
+    @classmethod
+    def of(cls, doc: Doc, text: str | None = None) -> "Finding":
+        if text is None:
+            register_extensions()
+            text = doc.text
+        extensions = doc._
+        return cls(text, parse_name(extensions.author), *map(extensions.get, cls._fields[2:]))
+
+
+def analyze_batch(nlp: Language, inputs: Sequence[Row]) -> list[Finding]:
+    # The zone forgets this batch's words, so memory stays flat however many rows follow.
+    with nlp.memory_zone():
+        docs = nlp.pipe((make_doc(nlp, row) for row in inputs), batch_size=max(1, len(inputs)))
+        return [Finding.of(doc, row["text"]) for doc, row in zip(docs, inputs, strict=True)]
+
+
+class AddedFields:
+    """The fields that a pipeline adds to each row."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.traits = trait_names(nlp)
+        # A value of each field's type, from which typed tables take their columns.
+        self.example: dict[str, Any] = {}
+        if find_component(nlp, "jast_rater") is not None:
+            self.example |= {
+                "predicted_rating": 0.0,
+                "expected_rating": 0.0,
+                "rating_evidence": 0,
+                "author_known": False,
+            }
+        if find_component(nlp, "opinion_holder") is not None:
+            self.example["predicted_opinions"] = ""
+        for trait in self.traits:
+            self.example |= {f"predicted_{trait}": "", f"predicted_{trait}_probability": 0.0}
+
+    def values(self, finding: Finding) -> dict[str, Any]:
+        found = {
+            **finding._asdict(),
+            "predicted_rating": finding.rating,
+            "predicted_opinions": finding.opinions,
+        }
+        for trait in self.traits:
+            guess = (finding.profile or {})[trait]
+            found[f"predicted_{trait}"] = guess["label"]
+            found[f"predicted_{trait}_probability"] = guess["probs"].get(guess["label"])
+        return {name: found[name] for name in self.example}
+
+    def add_to(self, fields: Mapping[str, Any], finding: Finding) -> dict[str, Any]:
+        return {**fields, **self.values(finding)}
