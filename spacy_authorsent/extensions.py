@@ -77,7 +77,9 @@ def _author_opinion(span: Span) -> float | None:
         return None
     first = bisect_right(sentences, span.start_char, key=itemgetter(1))
     last = bisect_left(sentences, span.end_char, key=itemgetter(0))
-    return max((sentence[2] for sentence in sentences[first:last]), default=0.0)
+    scores = [sentence[2] for sentence in sentences[first:last]]
+    # A model trained without author labels leaves None.
+    return None if None in scores else max(scores, default=0.0)
 
 
 def _token_topic(column: int, token: Token) -> Any:

@@ -1,0 +1,1 @@
+"""Word lists for each language, as data."""

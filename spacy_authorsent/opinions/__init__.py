@@ -1,0 +1,1 @@
+"""From words to opinion records: sentences, features, gold tags, assembly and names."""
