@@ -25,28 +25,38 @@ class Finding(NamedTuple):
     aspects: list[dict[str, Any]] | None
     opinions: list[dict[str, Any]] | None
     profile: dict[str, dict[str, Any]] | None
+    # The serialised Doc, where that is the output.
+    doc_bytes: bytes = b""
 
     @classmethod
-    def of(cls, doc: Doc, text: str | None = None) -> "Finding":
+    def of(cls, doc: Doc, text: str | None = None, *, keep_doc: bool = False) -> "Finding":
         if text is None:
             register_extensions()
             text = doc.text
         extensions = doc._
-        return cls(text, parse_name(extensions.author), *map(extensions.get, cls._fields[2:]))
+        values = [*map(extensions.get, cls._fields[2:-1]), doc.to_bytes(exclude=["tensor"]) if keep_doc else b""]
+        return cls(text, parse_name(extensions.author), *values)
 
 
-def analyze_batch(nlp: Language, inputs: Sequence[Row]) -> list[Finding]:
+def analyze_batch(nlp: Language, inputs: Sequence[Row], keep_docs: bool) -> list[Finding]:
     # The zone forgets this batch's words, so memory stays flat however many rows follow.
     with nlp.memory_zone():
         docs = nlp.pipe((make_doc(nlp, row) for row in inputs), batch_size=max(1, len(inputs)))
-        return [Finding.of(doc, row["text"]) for doc, row in zip(docs, inputs, strict=True)]
+        return [Finding.of(doc, row["text"], keep_doc=keep_docs) for doc, row in zip(docs, inputs, strict=True)]
+
+
+def profile_fields(profile: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    fields = {}
+    for trait, guess in profile.items():
+        fields[f"predicted_{trait}"] = guess["label"]
+        fields[f"predicted_{trait}_probability"] = None if guess["label"] is None else max(guess["probs"].values())
+    return fields
 
 
 class AddedFields:
     """The fields that a pipeline adds to each row."""
 
     def __init__(self, nlp: Language) -> None:
-        self.traits = trait_names(nlp)
         # A value of each field's type, from which typed tables take their columns.
         self.example: dict[str, Any] = {}
         if find_component(nlp, "jast_rater") is not None:
@@ -58,19 +68,15 @@ class AddedFields:
             }
         if find_component(nlp, "opinion_holder") is not None:
             self.example["predicted_opinions"] = ""
-        for trait in self.traits:
-            self.example |= {f"predicted_{trait}": "", f"predicted_{trait}_probability": 0.0}
+        self.example |= profile_fields({trait: {"label": "", "probs": {"": 0.0}} for trait in trait_names(nlp)})
 
     def values(self, finding: Finding) -> dict[str, Any]:
         found = {
             **finding._asdict(),
             "predicted_rating": finding.rating,
             "predicted_opinions": finding.opinions,
+            **profile_fields(finding.profile or {}),
         }
-        for trait in self.traits:
-            guess = (finding.profile or {})[trait]
-            found[f"predicted_{trait}"] = guess["label"]
-            found[f"predicted_{trait}_probability"] = guess["probs"].get(guess["label"])
         return {name: found[name] for name in self.example}
 
     def add_to(self, fields: Mapping[str, Any], finding: Finding) -> dict[str, Any]:

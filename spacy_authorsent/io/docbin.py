@@ -1,12 +1,14 @@
 """spaCy's own `.spacy` files."""
 
+import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy_authorsent.errors import InputError
 from spacy_authorsent.io.files import Record
+from spacy_authorsent.io.writers import to_json
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -41,3 +43,18 @@ def read_docbin(path: Path) -> Iterator[Record]:
                 values["author_labelled"] = False
             fields = {"id": number, "text": doc.text, **{k: v for k, v in values.items() if v is not None}}
         yield Record(fields, f"{path}, document {number}")
+
+
+def write_docbin(path: Path, rows: Iterable[tuple[Mapping[str, Any], bytes]], vocab: "Vocab") -> None:
+    """Write serialised Docs, each keeping the fields of its row. A DocBin is built whole in memory."""
+    from spacy.tokens import Doc, DocBin
+
+    from spacy_authorsent.pipeline.examples import ROW_KEY
+
+    docs = DocBin(store_user_data=True)
+    for fields, doc_bytes in rows:
+        doc = Doc(vocab).from_bytes(doc_bytes)
+        # Through JSON, since a DocBin cannot hold dates.
+        doc.user_data[ROW_KEY] = json.loads(to_json(fields))
+        docs.add(doc)
+    docs.to_disk(path)

@@ -18,10 +18,12 @@ SAVED_AS = {
     "clean": CLEAN,
     "bom": "\ufeff" + CLEAN,
     "semicolons": 'id;text;author;rating\n1;"Café, lovely\nand quiet";007;4,5\n2;"Bad; very bad";NA;1\n3;No stars;;\n',
-    "tabs": 'id\ttext\tauthor\trating\n1\t"Café, lovely\nand quiet"\t007\t4.5\n2\tBad; very bad\tNA\t1\n3\tNo stars\t\t',
+    "tabs": 'id\ttext\tauthor\trating\n1\t"Café, lovely\nand quiet"\t007\t4.5\n'
+    "2\tBad; very bad\tNA\t1\n3\tNo stars\t\t",
     "crlf": 'id,text,author,rating\r\n1,"Café, lovely\nand quiet",007,4.5\r\n2,Bad; very bad,NA,1\r\n3,No stars,,\r\n',
     "title": "Text\nExported on 2 May, by the shop\n\n" + CLEAN,
     "separator hint": "sep=,\n" + CLEAN,
+    "spaces after commas": CLEAN.replace(",text,", ", text, ").replace(",007,", ", 007, "),
     "header case": CLEAN.replace("id,text,author,rating", "ID, Text ,AUTHOR,Rating "),
     "empty rows": CLEAN.replace("\n2,", "\n\n,,,\n2,") + "\n,,,\n",
     "empty columns": CLEAN.replace("rating\n", "rating,,\n").replace("4.5\n", "4.5,,\n"),
@@ -88,8 +90,21 @@ def test_another_encoding_is_named_or_refused(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("written", "rating"),
-    [("4", 4), (" 4.0", 4), ("3,5", 3.5), ("4/5", 4), ("4 Stars", 4), ("4.0 out of 5 stars", 4), ("★★★☆☆", 3)]
-    + [("3½", 3.5), ("-1", -1), ("87 points", 87), ("N/A", None), (None, None), (0, 0)],
+    [
+        ("4", 4),
+        (" 4.0", 4),
+        ("3,5", 3.5),
+        ("4/5", 4),
+        ("4 Stars", 4),
+        ("4.0 out of 5 stars", 4),
+        ("★★★☆☆", 3),
+        ("3½", 3.5),
+        ("-1", -1),
+        ("87 points", 87),
+        ("N/A", None),
+        (None, None),
+        (0, 0),
+    ],
 )
 def test_ratings_as_written(tmp_path, written, rating):
     assert read(save(tmp_path, "a.jsonl", json.dumps({"text": "x", "rating": written})))[0][3] == rating
