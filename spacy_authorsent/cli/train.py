@@ -50,7 +50,7 @@ def train(
 
     Settings take spaCy-style overrides, such as --components.jast_rater.n_topics 30.
     """
-    from spacy_authorsent.analysis.models import load_pipeline
+    from spacy_authorsent.analysis.models import OPINION_FACTORIES, load_pipeline
     from spacy_authorsent.cli.terminal import note, show_quality
     from spacy_authorsent.cluster import connect
     from spacy_authorsent.training.plan import Request, plan_stages
@@ -62,6 +62,7 @@ def train(
     check_model_folder(output, filter(None, [input_path, dev, lexicon, aspect_seeds]))
     checkpoint = output.resolve().with_name(f".{output.resolve().name}.checkpoint")
     overrides: dict[str, Any] = {}
+    defaults: dict[str, Any] = {f"{RATER_START}.checkpoint": str(checkpoint)}
     if unsupervised:
         overrides[f"{RATER}.unsupervised"] = True
     if scale:
@@ -69,10 +70,9 @@ def train(
     if lexicon:
         read_lexicon(lexicon, lexicon_encoding)
         reader = {"@misc": "authorsent.read_lexicon.v1", "path": str(lexicon), "encoding": lexicon_encoding}
-        overrides[f"{RATER_START}.lexicon"] = reader
+        defaults |= {f"initialize.components.{name}.lexicon": reader for name in (*OPINION_FACTORIES, "jast_rater")}
     if aspect_seeds:
         overrides[f"{RATER_START}.aspect_seeds"] = read_aspect_seeds(aspect_seeds, lexicon_encoding)
-    defaults = {f"{RATER_START}.checkpoint": str(checkpoint)}
     if scheduler:
         with connect(scheduler):
             defaults |= {

@@ -86,6 +86,7 @@ def labelled_row(record: Record, columns: Columns, traits: Sequence[str], *, rat
         if ratings:
             row["rating"], row["rating_top"] = values.parse_rating(field(fields, columns.rating))
         row["opinions"] = values.parse_opinions(field(fields, columns.opinions), len(row["text"]))
+        row["annotations"] = values.parse_annotations(field(fields, "annotations"), len(row["text"]))
         labelled = field(fields, "author_labelled")
         row["author_labelled"] = values.is_missing(labelled) or values.parse_flag(labelled)
     except (ValueError, OverflowError) as error:

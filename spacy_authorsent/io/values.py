@@ -92,6 +92,13 @@ def parse_opinions(value: Any, length: int) -> list[dict[str, Any]] | None:
     return [_checked_opinion(record, length) for record in records]
 
 
+def parse_annotations(value: Any, length: int) -> dict[str, Any] | None:
+    """Several annotators' opinion records, by annotator. Any other value is a column of the user's own."""
+    if not isinstance(value, dict) or not all(isinstance(records, list) for records in value.values()):
+        return None
+    return {annotator: parse_opinions(records, length) for annotator, records in value.items()}
+
+
 def _checked_opinion(record: dict[str, Any], length: int) -> dict[str, Any]:
     holder = record.get("holder")
     if isinstance(holder, list):

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
+from spacy_authorsent.pipeline.text import doc_text
+
 BLOCK_TAGS = "br|p|div|li|ul|ol|hr|h[1-6]|blockquote|table|tbody|thead|tr|td|th|pre|html|body"
 INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|input|small|big|sub|sup|code|strike|cite|q|wbr"
 # Only known tags with name=value attributes count, so "<sarcasm>" and "x <a and b> y" stay words.
@@ -46,7 +48,7 @@ def _like(given: Any, found: Any) -> Any:
 
 
 def plain_view(doc: Doc, tokenizer: Callable[[str], Doc]) -> PlainView:
-    text = doc.text
+    text = doc_text(doc)
     plain, starts, ends = strip_markup(text)
     return PlainView(doc) if starts is None else PlainView(tokenizer(plain), starts, ends)
 

@@ -36,7 +36,7 @@ class Stage(NamedTuple):
 
     def rows_for(self, rows: Sequence[Row], traits: Sequence[str]) -> Sequence[Row]:
         """The rows that this stage learns from. The rater also learns from unrated ones."""
-        labels = {"opinions": ["opinions"], "profiler": traits, "rater": ["text"]}[self.name]
+        labels = {"opinions": ["opinions", "annotations"], "profiler": traits, "rater": ["text"]}[self.name]
         return [row for row in rows if any(row.get(label) is not None for label in labels)]
 
 
@@ -58,9 +58,9 @@ def plan_stages(rows: Sequence[Row], request: Request, source: Path) -> list[Sta
             raise SettingError(f"{path} must train just one of what {source} has labels for: {', '.join(configs)}")
         configs[names[0]] = config
     unused = set(request.overrides)
-    for config in configs.values():
+    for name, config in configs.items():
         config["nlp"]["lang"] = request.lang
-        if chinese:
+        if chinese and (name != "opinions" or "tokenizer" not in config["nlp"]):
             config["nlp"]["tokenizer"] = stage_config("opinions_zh")["nlp"]["tokenizer"]
         wanted = {
             key: value for key, value in {**request.defaults, **request.overrides}.items() if _applies(key, config)
@@ -75,7 +75,7 @@ def plan_stages(rows: Sequence[Row], request: Request, source: Path) -> list[Sta
 
 def _labelled_stages(rows: Sequence[Row], request: Request, source: Path) -> list[str]:
     stages = []
-    annotated = [row["opinions"] for row in rows if row["opinions"] is not None]
+    annotated = [row[name] for row in rows for name in ("opinions", "annotations") if row.get(name) is not None]
     if annotated:
         if not any(annotated):
             raise InputError(f"{source}: every row's list of opinions is empty, so there is nothing to learn")

@@ -49,6 +49,7 @@ def run_stages(
             nlp = train_stage(stage.config, train, loop_dev, traits=traits, log=None if fit_only else log)
         quality[stage.name] = _measure(nlp, stage, dev)
     assert nlp is not None
+    nlp.config["initialize"]["before_init"] = None
     for settings in nlp.config["initialize"]["components"].values():
         for name in RUN_SETTINGS:
             settings.pop(name, None)
@@ -67,8 +68,10 @@ def _source_earlier(stage: Stage, earlier: Language, folder: Path) -> None:
     earlier.to_disk(folder)
     config["components"].update({name: {"source": str(folder)} for name in kept})
     config["training"]["frozen_components"] = [*config["training"].get("frozen_components", []), *kept]
-    if earlier.vocab.vectors.size:
-        config.setdefault("initialize", {})["vectors"] = str(folder)
+    # The earlier components learned from this tokenizer's tokens, and perhaps from these vectors.
+    config["nlp"]["tokenizer"] = earlier.config["nlp"]["tokenizer"]
+    copy = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": str(folder), "vocab": str(folder)}
+    config.setdefault("initialize", {})["before_init"] = copy
     stage_order = list(STAGE_FACTORIES)
     later = [factory for name in stage_order[stage_order.index(stage.name) + 1 :] for factory in STAGE_FACTORIES[name]]
     after = [name for name in kept if earlier.get_pipe_meta(name).factory in later]
