@@ -1,0 +1,103 @@
+"""Steering topics toward aspects, such as price or acting, and away from subjects, such as wipers or aliens."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from spacy_authorsent.errors import SettingError
+from spacy_authorsent.jast.coding import RARE_WORD, encode_authors, number_authors
+from spacy_authorsent.jast.priors import CONTENT, FUNCTION, Hints
+from spacy_authorsent.jast.start import is_frequent
+from spacy_authorsent.jast.tables import Corpus
+from spacy_authorsent.rating.cues import WORD, Cues
+from spacy_authorsent.rating.settings import RaterSettings
+from spacy_authorsent.rating.vocabulary import Vocabulary
+
+Seeds = Mapping[str, Sequence[str]]
+CLEAR_SENTIMENT = 0.35
+# An aspect is discussed if this share of its seeds each make up this share of all tokens.
+DISCUSSED_SEEDS, DISCUSSED_SHARE = 0.45, 8e-5
+SEEDED_SHARE_OF_TOPICS = 0.6
+# A subject is a word that, once used, comes back in the same review or item this much more than by chance.
+SUBJECT_REPEATS = 0.15
+SUBJECT_CONCENTRATION = 0.3
+
+
+def word_hints(
+    settings: RaterSettings,
+    vocabulary: Vocabulary,
+    cues: Cues,
+    corpus: Corpus,
+    items: Sequence[Hashable],
+    seeds: Seeds,
+    *,
+    seeds_are_candidates: bool,
+) -> tuple[Hints, list[str]]:
+    """The hints, and the names of the seeded topics, which come first."""
+    uses = sparse.csr_array(
+        (np.ones(len(corpus.words), np.int32), corpus.words.copy(), corpus.starts.copy()),
+        (corpus.n_docs, len(vocabulary)),
+    )
+    uses.sum_duplicates()
+    hints, words = Hints.blank(len(vocabulary)), slice(1, 1 + len(vocabulary.words))
+    is_content = cues.kinds(vocabulary.words) == WORD
+    scores = cues.scores(vocabulary.words) * np.where(vocabulary.negated, -1, 1)
+    hints.polarity[words] = np.sign(scores) * (np.abs(scores) >= CLEAR_SENTIMENT) * is_content
+    if settings.topic_words != "all":
+        if not cues.stop_words:
+            is_content &= ~is_frequent(uses.sum(axis=0))[words]
+        is_content &= np.array([any(map(str.isalpha, word)) for word in vocabulary.words], bool)
+        hints.role[:] = CONTENT
+        hints.role[words] = np.where(is_content, CONTENT, FUNCTION)
+    if settings.topic_words == "aspects":
+        hints.role[_is_subject(uses, items)] = FUNCTION
+    hints.role[RARE_WORD] = FUNCTION
+
+    rows = _seed_rows(vocabulary, seeds)
+    if seeds_are_candidates:
+        rows = _discussed(rows, seeds, uses, int(SEEDED_SHARE_OF_TOPICS * settings.n_topics))
+    elif len(rows) > settings.n_topics:
+        raise SettingError(f"aspect_seeds has {len(rows)} aspects, more than n_topics = {settings.n_topics}")
+    for topic, (name, seed_rows) in reversed(list(enumerate(rows.items()))):
+        if not seed_rows:
+            raise SettingError(f"the training reviews hardly use any seed word of the aspect {name!r}")
+        hints.seed_topic[seed_rows], hints.role[seed_rows] = topic, CONTENT
+    hints.polarity[words.stop :] = np.sign(hints.polarity[np.array(vocabulary.pair_rows)].sum(axis=0))
+    return hints, list(rows)
+
+
+def burstiness(uses: sparse.csr_array) -> np.ndarray:
+    """For each column, the share of its uses that repeat it within a row, beyond what chance gives."""
+    totals, in_rows = uses.sum(axis=0), np.bincount(uses.indices, minlength=uses.shape[1])
+    lengths = np.quantile(uses.sum(axis=1), (np.arange(32) + 0.5) / 32)
+    chances = -np.expm1(-np.outer(totals, lengths / max(lengths.sum() / 32 * uses.shape[0], 1)))
+    return 1 - (in_rows + 1) / (uses.shape[0] * chances.mean(axis=1) + 1)
+
+
+def _is_subject(uses: sparse.csr_array, items: Sequence[Hashable]) -> np.ndarray:
+    is_subject = burstiness(uses) > SUBJECT_REPEATS
+    numbers = encode_authors(items, number_authors(items))
+    known = np.flatnonzero(numbers >= 0)
+    if len(known):
+        reviews_by_item = sparse.csr_array(
+            (np.ones(len(known)), (numbers[known], known)), (numbers.max() + 1, len(items))
+        )
+        is_subject |= burstiness((reviews_by_item @ (uses > 0)).tocsr()) > SUBJECT_CONCENTRATION
+    return is_subject
+
+
+def _seed_rows(vocabulary: Vocabulary, seeds: Seeds) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, word in enumerate(vocabulary.words, 1):
+        rows.setdefault(word, []).append(row)
+    return {name: [row for word in words for row in rows.get(word.lower(), ())] for name, words in seeds.items()}
+
+
+def _discussed(rows: dict[str, list[int]], seeds: Seeds, uses: sparse.csr_array, limit: int) -> dict[str, list[int]]:
+    """The aspects with the widest share of their seeds in common use."""
+    is_common = uses.sum(axis=0) >= DISCUSSED_SHARE * uses.sum()
+    coverage = {name: is_common[rows[name]].sum() / len(seeds[name]) for name in rows}
+    print({k: round(float(v), 2) for k, v in coverage.items() if v > 0.2})
+    ranked = sorted(rows, key=coverage.__getitem__, reverse=True)[:limit]
+    return {name: rows[name] for name in ranked if coverage[name] >= DISCUSSED_SEEDS}
