@@ -16,10 +16,7 @@ FIELD_SCORES = [f"{name}{kind}_f" for name in ("expression", "statement", "targe
     "author_opinion",
     assigns=["span._.author_opinion", "token.is_sent_start"],
     default_config={
-        "model": {
-            "@architectures": "authorsent.SentenceClassifier.v1",
-            "encoder": {"@architectures": ENCODER, "features": ["classes", "phrases"], "width": 16, "depth": 0},
-        },
+        "model": {"@architectures": "authorsent.SentenceRegression.v1"},
         **SHARED_SETTINGS,
         "scorer": {"@scorers": "authorsent.author_opinion_scorer.v1"},
     },
@@ -133,9 +130,20 @@ def make_sentence_classifier(encoder: Model, dropout: float = 0.2) -> Model:
     return sentence_classifier(encoder=encoder, dropout=dropout)
 
 
+@registry.architectures("authorsent.SentenceRegression.v1")
+def make_sentence_regression(
+    features: list[str] = ["phrases"],  # noqa: B006
+    cost: float = 3.0,
+    max_features: int = 60_000,
+) -> Model:
+    from spacy_authorsent.pipeline.layers.fitted import sentence_regression
+
+    return sentence_regression(features=features, cost=cost, max_features=max_features)
+
+
 @registry.architectures("authorsent.SentenceSVM.v1")
 def make_sentence_svm(cost: float = 1.0) -> Model:
-    from spacy_authorsent.pipeline.layers.svm import sentence_svm
+    from spacy_authorsent.pipeline.layers.fitted import sentence_svm
 
     return sentence_svm(cost=cost)
 

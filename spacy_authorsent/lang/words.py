@@ -15,6 +15,7 @@ import numpy as np
 import Stemmer
 
 from spacy_authorsent.lang.marks import mark_of
+from spacy_authorsent.lang.sentiment import default_lexicon
 
 CACHED_WORDS = 100_000
 LONGEST_WORD = 40
@@ -110,7 +111,7 @@ class Lexicon:
         for role, words in data.get("roles", {}).items():
             self._roles.update(dict.fromkeys(words.split(), ROLES.index(role)))
         self.titles = {word: role for word, role in self._roles.items() if Role.MALE_TITLE <= role <= Role.TITLE}
-        self._sentiments = {word: _strength(score) for word, score in sentiment_scores(lang).items()}
+        self._sentiments = {word: _strength(score) for word, score in default_lexicon(lang).items()}
         self._sentiments.update(dict.fromkeys(self.lists.get("neutral", ()), Sentiment.NEUTRAL))
         for name in ("neutral", "positive", "negative"):
             self._sentiments.update(dict.fromkeys(own[name], Sentiment[name.upper()]))
@@ -146,12 +147,6 @@ class Lexicon:
             vector=row,
         )
         return PACKED.pack(*word_type)
-
-
-def sentiment_scores(lang: str) -> dict[str, float]:
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
-
-    return SentimentIntensityAnalyzer().lexicon if lang == "en" else {}
 
 
 def _strength(score: float) -> int:

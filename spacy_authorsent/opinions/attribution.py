@@ -25,7 +25,7 @@ def apply_rules(sentences: Sentences, chosen: list[list[Opinion]], fields: Colle
     _sign_quotations(sentences, chosen)
     _attribute_quotations(sentences, chosen)
     if AUTHOR in fields:
-        _find_writer(sentences, chosen)
+        _find_writer(sentences, chosen, "unmarked_quote" in fields)
 
 
 def _state_reported_clauses(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
@@ -173,13 +173,19 @@ def _nearby_speaker(sentences: Sentences, chosen: list[list[Opinion]], first: in
     return None
 
 
-def _find_writer(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
-    """An "I" outside quote marks is the writer's, and "but I" ends what someone else is reported to say."""
+def _find_writer(sentences: Sentences, chosen: list[list[Opinion]], has_unmarked_quotes: bool) -> None:
+    """An "I" outside quote marks is the writer's, and "but I" ends what someone else is reported to say.
+
+    Training rows cut from the middle of quotations have another's "I" with no marks around it. If there were
+    such rows, a document of one sentence may be one too, and is left to the tagger.
+    """
     roles = sentences.words.columns["role"]
     found = np.flatnonzero((roles == Role.I) & (sentences.quotations == 0))
     for word, sentence in zip(found.tolist(), sentences.of_word[found].tolist(), strict=True):
         opinions = chosen[sentence]
-        start = sentences.extent(sentence)[0]
+        start, end = sentences.extent(sentence)
+        if has_unmarked_quotes and sentences.words.opens_document[[start, end]].all():
+            continue
         if any(
             opinion.speaker or (opinion.score >= RULE_SCORE and _is_labelled(sentences, opinion))
             for opinion in opinions

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_authorsent.crf.inference import Chain
+from spacy_authorsent.crf.schemes import OUTSIDE
 from spacy_authorsent.opinions.calibration import Calibration, fit_calibration, logit
 from spacy_authorsent.opinions.gold import SENTENCE_FLAGS, UNKNOWN, Gold
 from spacy_authorsent.opinions.words import Sentences
@@ -14,9 +15,13 @@ from spacy_authorsent.opinions.words import Sentences
 # Statements are long, so no one extent is likely even when a statement is certain: they take the best path.
 SCORED_CHAINS = ("holder", "expression", "own_expression", "target", "own_target")
 PATH_CHAINS = ("statement", "inner_statement")
-SCORED_FLAGS = ("opinion", "author", "implicit")
 # Each calibration and how many logits it takes. "joint" ones add the sentence classifier's.
-CALIBRATIONS = {**dict.fromkeys(SCORED_CHAINS + SCORED_FLAGS, 1), "joint_opinion": 2, "joint_author": 2}
+CALIBRATIONS = {
+    **dict.fromkeys(SCORED_CHAINS, 1),
+    **{"implicit": 1, "opinion": 2, "author": 2, "joint_opinion": 3, "joint_author": 3},
+}
+# A sentence is likelier to have an opinion the surer the tagger is of any one word in these chains.
+WITNESSES = {"author": ("own_expression",), "opinion": ("holder", "expression", "own_expression")}
 LEAST_PROBABILITY = 0.02
 
 
@@ -69,25 +74,29 @@ class Evidence:
 
     def sentence_logits(self, name: str) -> list[np.ndarray]:
         """The inputs of a sentence calibration, (n_sentences,) each."""
-        own = self.flags[:, SENTENCE_FLAGS.index(name.removeprefix("joint_"))].astype(np.float64)
-        if name == "joint_author":
-            return [own, logit(self.classes[:, 0])]
-        return (
-            [own, logit(np.nan_to_num(self.classes[:, 0]) + self.classes[:, 1])] if name == "joint_opinion" else [own]
-        )
+        flag = name.removeprefix("joint_")
+        logits = [self.flags[:, SENTENCE_FLAGS.index(flag)].astype(np.float64)]
+        if flag in WITNESSES:
+            outside = [self.chains[chain].marginals()[:, OUTSIDE] for chain in WITNESSES[flag] if chain in self.fields]
+            surest = np.minimum.reduceat(np.min(outside, axis=0), self.sentences.bounds[:-1]) if outside else None
+            logits.append(logits[0] if surest is None else logit(1 - surest))
+        if name != flag:
+            author, other = self.classes.T
+            logits.append(logit(author if flag == "author" else np.nan_to_num(author) + other))
+        return logits
 
     def sentence_probability(self, name: str, calibrations: Mapping[str, Calibration]) -> tuple[np.ndarray, np.ndarray]:
         """Each sentence's calibrated probability of a flag, and whether it reaches the threshold."""
         if name != "opinion" and name not in self.fields:
             return np.zeros(len(self.flags)), np.zeros(len(self.flags), bool)
-        probabilities = calibrations[name](*self.sentence_logits(name))
-        accepted = probabilities >= calibrations[name].threshold
-        joint = calibrations.get(f"joint_{name}")
-        if joint is None:
-            return probabilities, accepted
-        together = joint(*self.sentence_logits(f"joint_{name}"))
-        alone = np.isnan(together)
-        return np.where(alone, probabilities, together), np.where(alone, accepted, together >= joint.threshold)
+        alone, joint = calibrations[name], calibrations.get(f"joint_{name}")
+        logits = self.sentence_logits(f"joint_{name}" if joint else name)
+        probabilities, thresholds = alone(*logits[: len(alone.weights)]), np.array(alone.threshold)
+        if joint:
+            classified = ~np.isnan(logits[-1])
+            probabilities = np.where(classified, joint(*logits), probabilities)
+            thresholds = np.where(classified, joint.threshold, thresholds)
+        return probabilities, probabilities >= thresholds
 
 
 def fit_calibrations(held_out: list[tuple[Evidence, Gold]]) -> dict[str, Calibration]:

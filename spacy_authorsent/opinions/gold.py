@@ -109,7 +109,9 @@ class Gold:
         found = {own + "expression": expressions, own + "target": self._locate(record.get("target"))}
         statements = [] if own else self._locate(record.get("statement"))
         places = self._locate([record["sentence"]]) if record.get("sentence") else holders or expressions or statements
-        if holders and self._knows_author and not author_labelled and self._is_writer(holders[0]):
+        is_first_person = bool(holders) and self._is_unquoted_first_person(holders[0])
+        self.counts["unmarked_quote"] += is_first_person and author_labelled and not is_nested(record)
+        if is_first_person and self._knows_author and not author_labelled and not is_nested(record):
             # Such corpora keep the writer's "I" as a span, which the others call "author".
             for name in ("holder", "speaker", "expression", "statement"):
                 self.unknown[name].append(self._sentence_around(holders[0][0]))
@@ -152,7 +154,7 @@ class Gold:
             self.words[start:end, NESTED] = nested = is_nested(record)
             self.counts["nested"] += nested
 
-    def _is_writer(self, holder: Span) -> bool:
+    def _is_unquoted_first_person(self, holder: Span) -> bool:
         word = holder[0]
         is_first_person = self._batch.words.columns["role"][word] in (Role.I, Role.WE)
         return holder[1] == word + 1 and is_first_person and not self._batch.quotations[word]

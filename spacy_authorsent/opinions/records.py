@@ -17,18 +17,23 @@ OPERATOR_VALENCE = np.zeros(len(Operator), np.int64)
 OPERATOR_VALENCE[[Operator.APPROVAL, Operator.OBJECTION]] = 2, -2
 
 
-def add_lexical_polarity(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
-    """Where the tagger gave no polarity, count the sentiment words of the expression and statement."""
+def word_valence(sentences: Sentences) -> np.ndarray:
+    """(n_words,) from -2 to 2, reversed shortly after a negation in the same clause."""
     columns = sentences.words.columns
-    if not sentences.words.lexicon.has_sentiment:
-        return
     of_operator = OPERATOR_VALENCE[columns["operator"]]
     valence = np.where(of_operator, of_operator, VALENCE[columns["sentiment"]] * (columns["role"] == 0))
     here = np.arange(len(valence))
     last_negation = np.maximum.accumulate(np.where(columns["role"] == Role.NEGATION, here, -1))
     last_mark = np.maximum.accumulate(np.where(columns["mark"], here, sentences.bounds[sentences.of_word] - 1))
     valence[(here - last_negation <= NEGATION_REACH) & (last_negation > last_mark)] *= -1
-    totals = [0, *np.cumsum(valence).tolist()]
+    return valence
+
+
+def add_lexical_polarity(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
+    """Where the tagger gave no polarity, count the sentiment words of the expression and statement."""
+    if not sentences.words.lexicon.has_sentiment:
+        return
+    totals = [0, *np.cumsum(word_valence(sentences)).tolist()]
     for sentence, opinions in enumerate(chosen):
         for opinion in opinions:
             if opinion.polarity is None:

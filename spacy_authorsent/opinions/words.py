@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from spacy_authorsent.lang.words import Lexicon
+from spacy_authorsent.lang.words import Lexicon, word_table
 
 Span = tuple[int, int]
 
@@ -44,6 +44,10 @@ class Words:
         spaced = self.opens_document.copy()
         spaced[1:-1] |= self.starts[1:] > self.ends[:-1]
         return spaced
+
+    def vectors(self) -> np.ndarray:
+        """(n_words, VECTOR_WIDTH), zeros for a word that the language's table lacks."""
+        return word_table(self.lexicon.lang).vectors[self.columns["vector"]]
 
     def text(self, start: int, end: int) -> str:
         """The words, with any run of whitespace as one space."""

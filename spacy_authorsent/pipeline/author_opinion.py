@@ -11,7 +11,7 @@ from spacy_authorsent.opinions.calibration import Calibration, fit_calibration, 
 from spacy_authorsent.opinions.gold import CLASSES, Gold
 from spacy_authorsent.opinions.losses import class_loss, class_targets
 from spacy_authorsent.opinions.records import SCORE_DIGITS
-from spacy_authorsent.pipeline.layers.heads import READS_SENTENCES, SAMPLE_DOCS
+from spacy_authorsent.pipeline.layers.heads import FITTED, READS_SENTENCES, SAMPLE_DOCS
 from spacy_authorsent.pipeline.opinion_pipe import OpinionPipe
 from spacy_authorsent.pipeline.word_batch import WordBatch
 
@@ -26,6 +26,10 @@ class AuthorOpinion(OpinionPipe):
 
     # "other" is the probability of someone else's opinion, given that there is none of the writer's.
     calibration_inputs = MappingProxyType({"author": 1, "other": 1})
+
+    @property
+    def learns_by_steps(self) -> bool:
+        return not self.model.attrs.get(FITTED)
 
     def _inputs(self, batch: WordBatch, sentences: Iterable[int] | None = None) -> list[Doc]:
         if self.model.attrs.get(READS_SENTENCES):

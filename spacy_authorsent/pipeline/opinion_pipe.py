@@ -72,6 +72,10 @@ class OpinionPipe(Component, TrainablePipe):
     def is_trained(self) -> bool:
         return self.fields is not None
 
+    @property
+    def learns_by_steps(self) -> bool:
+        return True
+
     def read(self, docs: Iterable[Doc]) -> WordBatch:
         lexicon = get_lexicon(self.lang or "xx", self.dictionary)
         return WordBatch(
@@ -167,7 +171,7 @@ class OpinionPipe(Component, TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
-        batch = self.read(example.predicted for example in examples) if examples else None
+        batch = self.read(example.predicted for example in examples) if examples and self.learns_by_steps else None
         if batch is not None and len(batch.sentences):
             set_dropout_rate(self.model, drop)
             losses[self.name] += self.learn(batch, self.gold(batch, examples))

@@ -12,7 +12,7 @@ from spacy_authorsent.checks import check_setting
 from spacy_authorsent.crf.hashing import Templates, frequent_slots, scatter_rows, slot_rows, sum_rows
 from spacy_authorsent.crf.recurrence import UNROLL
 from spacy_authorsent.errors import ModelError, SettingError
-from spacy_authorsent.lang.words import VECTOR_WIDTH, word_table
+from spacy_authorsent.lang.words import VECTOR_WIDTH
 from spacy_authorsent.opinions.features import hash_words, templates_for
 from spacy_authorsent.opinions.words import Sentences
 from spacy_authorsent.pipeline.layers.common import Backprop, Layer, Shapes, affine, dropout, keep_mask
@@ -113,8 +113,7 @@ def _embed(
         # Dropping whole features teaches the model to cope with words it has never seen.
         rows *= keep_mask(rows.shape, rate)
     if model.layers:
-        words = sentences.words
-        vectors, _ = dropout(word_table(words.lexicon.lang).vectors[words.columns["vector"]], rate / 2, is_train)
+        vectors, _ = dropout(sentences.words.vectors(), rate / 2, is_train)
         sums, backprop_vectors = model.layers[0](vectors, is_train)
     else:
         sums = np.zeros((len(rows), table.shape[1]), np.float32)

@@ -15,7 +15,8 @@ from spacy_authorsent.pipeline.layers.hashed import MAX_DROPOUT
 from spacy_authorsent.pipeline.word_batch import WordBatch, as_batch
 
 SAMPLE_DOCS = 10
-READS_SENTENCES = "reads_sentences"
+# Attributes of a classifier: it scores each sentence of a Doc; it learns everything when it is initialised.
+READS_SENTENCES, FITTED = "reads_sentences", "fitted"
 
 
 class Tagged(NamedTuple):

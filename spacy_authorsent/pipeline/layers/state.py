@@ -46,7 +46,7 @@ def load_model_state(model: Model, state: list[dict[str, Any]]) -> None:
         else:
             for name, array in saved["params"].items():
                 check_array(name, array, np.float32, array.shape)
-                node.set_param(name, node.ops.asarray(array))
+                node.set_param(name, node.ops.asarray_f(array))
         for shim, data in zip(node.shims, saved["shims"], strict=True):
             shim.from_bytes(data.tobytes())
 
