@@ -1,0 +1,1 @@
+"""Corpora in their makers' own formats, as rows that `train` and `evaluate` read. One module a format."""
