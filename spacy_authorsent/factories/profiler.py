@@ -1,4 +1,4 @@
-"""The `pdw_profiler` factory, its scorer and its term weights."""
+"""The `pdw_profiler` factory, its scorer, tokenizer and term weights."""
 
 from collections.abc import Callable
 from functools import partial
@@ -84,6 +84,13 @@ def make_profile_scorer() -> Callable[..., dict[str, Any]]:
     from spacy_authorsent.pipeline.pdw_profiler import score_profiles
 
     return score_profiles
+
+
+@registry.tokenizers("authorsent.PrimedTokenizer.v1")
+def make_primed_tokenizer() -> Callable[[Language], Any]:
+    from spacy_authorsent.pipeline.tokenizer import create_tokenizer
+
+    return create_tokenizer
 
 
 def _make_term_weight(function_name: str) -> Callable[..., Any]:

@@ -1,5 +1,6 @@
 """Training texts as term matrices, one set a shard."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -73,7 +74,7 @@ def build_corpus(
     for index, view in enumerate(settings.views):
         frequent = counted.reduce(partial(_frequencies, index), Frequencies.merge).most_frequent(view.n_terms)
         term_index = TermIndex(frequent.keys)
-        names = counted.reduce(partial(_spell, index, term_index), dict.__or__)
+        names: dict[int, str] = counted.reduce(partial(_spell, index, term_index), operator.or_)
         idf = inverse_frequency(frequent.documents, len(texts), smooth=settings.normalize).astype(np.float32)
         if settings.representation == "bow":
             idf[:] = 1  # Its term weight alone scales a count.

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from spacy_authorsent.compiled import compile_kernel
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _EMPTY = np.uint64(0)
@@ -57,14 +58,14 @@ def count_ngrams(units: Units, shortest: int, longest: int) -> NgramCounts:
     return NgramCounts(offsets, terms[:end], counts[:end], slots["key"].copy(), starts, extra_units + 1)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compile_kernel(inline="always")
 def _extend(key: np.uint64, unit: np.uint64) -> np.uint64:
     mixed = (key ^ unit) * _MULTIPLIER
     return (mixed ^ (mixed >> np.uint64(29))) | np.uint64(1)
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _find(table: NDArray[np.void], key: np.uint64) -> int:
+@compile_kernel(inline="always")
+def _find(table: NDArray[np.void], key: np.uint64) -> np.int64:
     """The slot that holds `key`, or the empty one where it belongs."""
     mask = len(table) - 1
     slot = np.int64(key >> np.uint64(1)) & mask
@@ -73,14 +74,14 @@ def _find(table: NDArray[np.void], key: np.uint64) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel()
 def _rehash(table: NDArray[np.void], grown: NDArray[np.void]) -> None:
     for slot in range(len(table)):
         if table[slot]["key"] != _EMPTY:
             grown[_find(grown, table[slot]["key"])] = table[slot]
 
 
-@njit(cache=True, nogil=True)
+@compile_kernel()
 def _count_until_full(
     units: Units,
     shortest: int,

@@ -15,8 +15,8 @@ class Frequencies(NamedTuple):
     """How often terms occur, and in how many documents. Those of two shards add up."""
 
     keys: NDArray[np.uint64]
-    occurrences: NDArray[np.float64]
-    documents: NDArray[np.float64]
+    occurrences: np.ndarray
+    documents: np.ndarray
 
     @classmethod
     def of(cls, ngrams: NgramCounts) -> Self:
