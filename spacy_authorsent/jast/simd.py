@@ -19,7 +19,8 @@ WIDTH = 16
 # Neither allocates, so both can do without reference counts, which would double a token's cost.
 _OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
 kernel = njit(**_OPTIONS)
-step = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS | {"cache": False})
+_INLINED: dict[str, Any] = {"cache": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+step = njit(**_OPTIONS | _INLINED)
 
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 

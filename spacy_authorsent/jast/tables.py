@@ -142,7 +142,9 @@ class WordPriors(NamedTuple):
         is_syntactic = aligned_zeros((sizes.class_width,), np.float32)
         is_syntactic[FIRST_SYNTACTIC : sizes.n_classes] = 1
         totals = words.sum(axis=0, dtype=np.float64).astype(np.float32)
-        return cls(words, np.where(totals > 0, totals, np.float32(1)), words[:, :SYNTACTIC].any(axis=1), is_syntactic)
+        return cls(
+            words, np.where(totals > 0, totals, np.float32(1)), words[:, :SYNTACTIC].sum(axis=1) > 0, is_syntactic
+        )
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

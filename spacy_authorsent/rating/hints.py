@@ -98,6 +98,5 @@ def _discussed(rows: dict[str, list[int]], seeds: Seeds, uses: sparse.csr_array,
     """The aspects with the widest share of their seeds in common use."""
     is_common = uses.sum(axis=0) >= DISCUSSED_SHARE * uses.sum()
     coverage = {name: is_common[rows[name]].sum() / len(seeds[name]) for name in rows}
-    print({k: round(float(v), 2) for k, v in coverage.items() if v > 0.2})
     ranked = sorted(rows, key=coverage.__getitem__, reverse=True)[:limit]
     return {name: rows[name] for name in ranked if coverage[name] >= DISCUSSED_SEEDS}
