@@ -1,5 +1,7 @@
 """What the benchmarks share."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -20,6 +22,8 @@ class Comparison(NamedTuple):
     our_seconds: float
     peer_seconds: float
     note: str = ""
+    our_peak_mb: float | None = None
+    peer_peak_mb: float | None = None
 
 
 def read_corpus(data: Path, name: str) -> list[dict[str, Any]]:
@@ -32,6 +36,28 @@ def timed(work: Callable[[], Result], clock: Callable[[], float] = time.process_
     start = clock()
     result = work()
     return result, clock() - start
+
+
+def peak_mb() -> float:
+    """This process's highest resident memory since the last call, which resets it. Linux only."""
+    status = Path("/proc/self/status").read_text()
+    Path("/proc/self/clear_refs").write_text("5")
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def run_command(*arguments: object) -> tuple[float, float]:
+    """Wall seconds and peak MB of `python ARGUMENTS` in a new process."""
+    # A child's peak counts its parent's memory at the fork, so a small process stands between.
+    between = (
+        "import resource, subprocess, sys; "
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-S", "-c", between, sys.executable, *map(str, arguments)]
+    done, seconds = timed(lambda: subprocess.run(command, capture_output=True, text=True), time.perf_counter)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return seconds, int(done.stdout) / 1024
 
 
 def bootstrap(statistic: Callable[[np.ndarray], float], n_rows: int, rounds: int = 2000) -> tuple[float, float]:

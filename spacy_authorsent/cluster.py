@@ -1,6 +1,7 @@
 """Connecting to a Dask scheduler."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ FIRST_WORKER_SECONDS = 60
 def connect(address: str) -> Iterator["Client"]:
     """A client of the scheduler at `address`, once it has a worker."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise ClusterError("a scheduler needs the dask extra: pip install '.[dask]'") from error
     try:
@@ -29,4 +30,11 @@ def connect(address: str) -> Iterator["Client"]:
             client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
         except TimeoutError as error:
             raise ClusterError(f"the Dask scheduler at {address} has no workers") from error
-        yield client
+        try:
+            yield client
+        except KilledWorker as error:
+            raise ClusterError(f"one task killed every worker that took it; are they out of memory? {error}") from error
+        except CancelledError as error:
+            raise ClusterError(
+                f"the scheduler at {address} dropped our work: it stopped, or it runs other package versions. {error}"
+            ) from error

@@ -21,8 +21,16 @@ FIGURES = {
     "author_f": ("author_f1", 100, "F1 of finding the writer's own opinions"),
     "author_given_f": ("author_f1_given", 100, "The same, among opinion sentences"),
     "opinion_f": ("opinion_f1", 100, "F1 of finding sentences with any opinion"),
+    "sentence_author_f": ("sentence_author_f1", 100, "author_f1 of the sentence classifier alone"),
+    "sentence_opinion_f": ("sentence_opinion_f1", 100, "opinion_f1 of the sentence classifier alone"),
 }
 MEANINGS = {name: meaning for name, _, meaning in FIGURES.values()}
+MEANINGS_BY_ENDING = {
+    "_macro_f1": "Mean F1 over the groups of {}",
+    "_overlap_f1": "F1 of each opinion's {}, by overlap",
+    "_f1": "F1 of each opinion's {}, by exact match",
+    "_accuracy": "Opinions whose {} is right (%)",
+}
 
 
 def score_rows(nlp: Language, rows: Iterable[Row], factories: Iterable[str] = FACTORIES) -> dict[str, Any]:
@@ -62,6 +70,5 @@ def meaning(name: str, figures: Mapping[str, Any]) -> str:
         return MEANINGS[name]
     if f"{name}_confusion" in figures:
         return f"Texts whose {name} is guessed right (%)"
-    subject, _, kind = name.replace("_macro_f1", "_macro").rpartition("_")
-    wording = {"macro": "Mean F1 over the groups of {}", "f1": "F1 of the {}", "accuracy": "Accuracy of the {} (%)"}
-    return wording.get(kind, "").format(subject.replace("_", " "))
+    ending = next((ending for ending in MEANINGS_BY_ENDING if name.endswith(ending)), "")
+    return MEANINGS_BY_ENDING.get(ending, "").format(name.removesuffix(ending).replace("_", " "))

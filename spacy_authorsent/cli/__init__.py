@@ -9,6 +9,7 @@ import typer
 from confection import ConfigValidationError
 
 from spacy_authorsent.cli.analyze import analyze
+from spacy_authorsent.cli.convert import convert
 from spacy_authorsent.cli.evaluate import evaluate
 from spacy_authorsent.cli.explain import explain
 from spacy_authorsent.cli.options import ALLOW_OVERRIDES
@@ -27,7 +28,7 @@ app = typer.Typer(
 )
 for command in (analyze, train, evaluate):
     app.command(context_settings=ALLOW_OVERRIDES)(command)
-for plain_command in (report, tables, explain, profile, update):
+for plain_command in (report, tables, explain, profile, update, convert):
     app.command()(plain_command)
 
 

@@ -43,8 +43,8 @@ def evaluate(
     nlp = load_pipeline(model, options.parse_overrides(context))
     rater = find_component(nlp, "jast_rater")
     if rater is not None and scale is None:
-        margin = SCALE_MARGIN * (max(rater.scale) - min(rater.scale))
-        scale = (min(rater.scale) - margin, max(rater.scale) + margin)
+        low, high = rater.scale
+        scale = (low - SCALE_MARGIN * (high - low), high + SCALE_MARGIN * (high - low))
     labels = Labels(trait_names(nlp), ratings=rater is not None, scale=scale)
     rows = list(read_labelled(source, labels))
     figures = named_figures(score_rows(nlp, rows))

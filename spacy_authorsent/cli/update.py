@@ -30,7 +30,7 @@ def update(
     nlp = load_pipeline(model)
     rater = require_component(nlp, "jast_rater")
     columns = Columns(text=text_column, author=author_column, rating=rating_column, item=item_column)
-    labels = Labels(scale=(min(rater.scale), max(rater.scale)))
+    labels = Labels(scale=rater.scale)
     rows = list(read_labelled(Source(input_path, columns, encoding), labels))
     rater.add_reviews((make_example(nlp, row) for row in rows), nlp=nlp)
     save_model(nlp, output)

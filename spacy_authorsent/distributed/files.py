@@ -72,14 +72,10 @@ def _whole(value: Any) -> Any:
 
 
 def _results(client: "Client", tasks: list[Any], description: str) -> Iterator[Any]:
-    from distributed import KilledWorker
-
     futures = client.compute(tasks)
     try:
         for future in track(futures, description, unit="parts"):
             yield future.result()
-    except KilledWorker as error:
-        raise ClusterError(f"one part killed every worker that took it; are they out of memory? {error}") from error
     finally:
         client.cancel(futures)
 

@@ -1,6 +1,7 @@
 """Training one config on rows, with spaCy's own loop."""
 
 import io
+import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,9 @@ from spacy_authorsent.pipeline.examples import make_example
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 FIT_ONLY_FACTORIES = ("jast_rater", "pdw_profiler")
+LOOP_NOTICE = re.compile(
+    "Pipeline: |components: |learn rate: |annotations on update|Saved pipeline|Aborting and saving"
+)
 ROWS_READER = "authorsent.RowsInMemory.v1"
 Reader = Callable[[Language], Iterable[Example]]
 
@@ -87,11 +91,24 @@ def train_stage(
         if fit_only:
             # Fitting is done, and the loop's one idle step would tokenise every row again.
             nlp.config["corpora"]["train"] = token_reader
-        train(nlp, None if fit_only else Path(scratch), stdout=log or io.StringIO())
+        train(nlp, None if fit_only else Path(scratch), stdout=_TableOnly(log))
         if not fit_only:
             nlp.from_disk(Path(scratch, DIR_MODEL_BEST), exclude=["vocab", "tokenizer"])
     nlp.config["corpora"] = corpora
     return nlp
+
+
+class _TableOnly(io.StringIO):
+    """Passes on the loop's table, but not its notices, which would name our scratch folder as the output."""
+
+    def __init__(self, log: IO[str] | None) -> None:
+        super().__init__()
+        self._log = log
+
+    def write(self, text: str) -> int:
+        if self._log and not LOOP_NOTICE.search(text):
+            print(text, end="", file=self._log, flush=True)
+        return len(text)
 
 
 def _rows_reader(rows: Sequence[Row], traits: Sequence[str], *, keep: bool) -> Reader:

@@ -1,0 +1,1 @@
+"""Benchmarks of the bundled pipeline and the command line."""
