@@ -6,6 +6,7 @@ The vectors come from co-occurrence in the corpora that may ship. The classes ar
 frequent label that en_core_web_sm gives each word there. Saved models depend on this table.
 """
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from benchmarks.common import read_corpus
-from spacy_authorsent.lang.words import PARTS, VECTOR_WIDTH, Entity, Part
+from spacy_authorsent.lang.words import ENTITIES, PARTS, VECTOR_WIDTH, Entity
 from spacy_authorsent.pipeline.word_batch import ENTITY_LABELS
 
 NEWS = ("holders/polnear.train", "holders/gum.train")
@@ -59,7 +60,7 @@ def word_classes(sentences: list[list[str]], rows: dict[str, int]) -> tuple[np.n
         if any(seen[word] < SIGHTINGS and word.lower() in rows for word in sentence):
             seen.update(sentence)
             chosen.append(spacy.tokens.Doc(nlp.vocab, sentence))
-    parts, entities = np.zeros((len(rows) + 1, 2, len(Part))), np.zeros((len(rows) + 1, 2, len(Entity)))
+    parts, entities = np.zeros((len(rows) + 1, 2, len(PARTS))), np.zeros((len(rows) + 1, 2, len(ENTITIES)))
     for doc in nlp.pipe(chosen, batch_size=128):
         for token in doc:
             if token.pos_ in PARTS:
@@ -71,6 +72,16 @@ def word_classes(sentences: list[list[str]], rows: dict[str, int]) -> tuple[np.n
         counts[:, 1] += 1e-3 * counts[0, 1] / counts[0, 1].sum()
     parts[:, 0] += 1e-6 * parts[:, 1]
     return parts.argmax(axis=2).astype(np.uint8), entities.argmax(axis=2).astype(np.uint8)
+
+
+def reviewer_names(data: Path) -> set[str]:
+    """Words of the reviewers' names and ids, which reviews repeat in bylines, unless the news has them too."""
+
+    def words_in(corpora: tuple[str, ...], field: str) -> set[str]:
+        texts = (row.get(field, "").lower() for corpus in corpora for row in read_corpus(data, corpus))
+        return {word for text in texts for word in re.findall(r"[^\W_]+", text)}
+
+    return words_in(REVIEWS, "author") - words_in(NEWS, "text")
 
 
 def build(data: Path, output: Path) -> None:
@@ -88,9 +99,12 @@ def build(data: Path, output: Path) -> None:
     rows = {word: row for row, word in enumerate(words, 1)}
     stream = np.array([rows.get(word.lower(), 0) for sentence in sentences for word in sentence], np.int32)
     parts, entities = word_classes(sentences, rows)
-    joined = np.frombuffer("\n".join(words).encode(), np.uint8)
     vectors = word_vectors(stream, len(rows) + 1)
-    np.savez_compressed(output, words=joined, vectors=vectors, parts=parts, entities=entities)
+    private = reviewer_names(data)
+    words = [word for word in words if word not in private]
+    kept = [0, *(rows[word] for word in words)]
+    joined = np.frombuffer("\n".join(words).encode(), np.uint8)
+    np.savez_compressed(output, words=joined, vectors=vectors[kept], parts=parts[kept], entities=entities[kept])
 
 
 if __name__ == "__main__":

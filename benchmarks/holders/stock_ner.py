@@ -1,18 +1,15 @@
-"""The peer that a spaCy user would reach for: a stock NER trained on holder spans.
-
-python -m benchmarks.holders.stock_ner DATA CORPUS OUTPUT_DIR
-"""
+"""The peer that a spaCy user would reach for: a stock NER trained on holder spans."""
 
 from pathlib import Path
 from typing import Any
 
 import spacy
-import srsly
-import typer
 from spacy.cli.init_config import init_config
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.util import filter_spans
+
+from benchmarks.holders.scoring import read_split
 
 
 def write_entities(rows: list[dict[str, Any]], path: Path) -> None:
@@ -36,10 +33,6 @@ def train_ner(data: Path, corpus: str, output: Path) -> None:
     output.mkdir(parents=True, exist_ok=True)
     paths = {split: output / f"{split}.spacy" for split in ("train", "dev")}
     for split, path in paths.items():
-        write_entities(list(srsly.read_gzip_jsonl(data / f"holders/{corpus}.{split}.jsonl.gz")), path)
+        write_entities(read_split(data, corpus, split), path)
     init_config(lang="en", pipeline=["ner"], optimize="efficiency").to_disk(output / "ner.cfg")
     train(output / "ner.cfg", output, overrides={f"paths.{k}": str(v) for k, v in paths.items()})
-
-
-if __name__ == "__main__":
-    typer.run(train_ner)

@@ -8,7 +8,12 @@ from spacy.util import registry
 from thinc.api import Model
 
 ENCODER = "authorsent.HashedEncoder.v1"
-SHARED_SETTINGS = {"annotations": [], "agreement": "lenient", "disputed_author": "author"}
+SHARED_SETTINGS: dict[str, Any] = {
+    "annotations": [],
+    "agreement": "lenient",
+    "disputed_author": "author",
+    "max_passes": None,
+}
 FIELD_SCORES = [f"{name}{kind}_f" for name in ("expression", "statement", "target") for kind in ("", "_overlap")]
 
 
@@ -18,7 +23,7 @@ FIELD_SCORES = [f"{name}{kind}_f" for name in ("expression", "statement", "targe
     default_config={
         "model": {"@architectures": "authorsent.SentenceRegression.v1"},
         **SHARED_SETTINGS,
-        "scorer": {"@scorers": "authorsent.author_opinion_scorer.v1"},
+        "scorer": {"@scorers": "authorsent.AuthorOpinionScorer.v1"},
     },
     default_score_weights={"sentence_author_f": 0.5, "sentence_opinion_f": 0.5},
 )
@@ -29,12 +34,20 @@ def make_author_opinion(
     annotations: list[str],
     agreement: str,
     disputed_author: str,
+    max_passes: int | None,
     scorer: Callable | None,
 ) -> Any:
     from spacy_authorsent.pipeline.author_opinion import AuthorOpinion
 
     return AuthorOpinion(
-        nlp, name, model, annotations=annotations, agreement=agreement, disputed_author=disputed_author, scorer=scorer
+        nlp,
+        name,
+        model,
+        annotations=annotations,
+        agreement=agreement,
+        disputed_author=disputed_author,
+        max_passes=max_passes,
+        scorer=scorer,
     )
 
 
@@ -50,7 +63,7 @@ def make_author_opinion(
         "name_recovery": False,
         "self_training": None,
         **SHARED_SETTINGS,
-        "scorer": {"@scorers": "authorsent.opinion_holder_scorer.v1"},
+        "scorer": {"@scorers": "authorsent.OpinionHolderScorer.v1"},
     },
     default_score_weights={
         **dict.fromkeys(("holder_span_f", "holder_accuracy", "author_f", "opinion_f"), 0.25),
@@ -70,6 +83,7 @@ def make_opinion_holder(
     annotations: list[str],
     agreement: str,
     disputed_author: str,
+    max_passes: int | None,
     scorer: Callable | None,
 ) -> Any:
     from spacy_authorsent.pipeline.opinion_holder import OpinionHolder
@@ -87,6 +101,7 @@ def make_opinion_holder(
         annotations=annotations,
         agreement=agreement,
         disputed_author=disputed_author,
+        max_passes=max_passes,
         scorer=scorer,
     )
 
@@ -95,12 +110,12 @@ def make_opinion_holder(
 def make_hashed_encoder(
     features: list[str] = ["forms", "classes"],  # noqa: B006
     width: int = 48,
-    depth: int = 1,
+    depth: int = 2,
     lstm_width: int = 64,
     word_vectors: bool = True,
     min_count: int = 3,
     max_features: int = 24_000,
-    dropout: float = 0.3,
+    dropout: float = 0.25,
 ) -> Model:
     from spacy_authorsent.pipeline.layers.hashed import hashed_encoder
 
@@ -117,14 +132,14 @@ def make_hashed_encoder(
 
 
 @registry.architectures("authorsent.OpinionTagger.v1")
-def make_opinion_tagger(encoder: Model, tag_set: str = "HITSO", dropout: float = 0.2) -> Model:
+def make_opinion_tagger(encoder: Model, tag_set: str = "HITSO", dropout: float = 0.1) -> Model:
     from spacy_authorsent.pipeline.layers.heads import opinion_tagger
 
     return opinion_tagger(encoder=encoder, tag_set=tag_set, dropout=dropout)
 
 
 @registry.architectures("authorsent.SentenceClassifier.v1")
-def make_sentence_classifier(encoder: Model, dropout: float = 0.2) -> Model:
+def make_sentence_classifier(encoder: Model, dropout: float = 0.1) -> Model:
     from spacy_authorsent.pipeline.layers.heads import sentence_classifier
 
     return sentence_classifier(encoder=encoder, dropout=dropout)
@@ -155,21 +170,21 @@ def make_chinese_tokenizer(names: list[str] = [], titles: list[str] = []) -> Cal
     return lambda nlp: ChineseTokenizer(nlp.vocab, names=names, titles=titles)
 
 
-@registry.scorers("authorsent.opinion_holder_scorer.v1")
+@registry.scorers("authorsent.OpinionHolderScorer.v1")
 def make_opinion_holder_scorer() -> Callable:
     from spacy_authorsent.pipeline.opinion_scores import score_opinions
 
     return score_opinions
 
 
-@registry.scorers("authorsent.author_opinion_scorer.v1")
+@registry.scorers("authorsent.AuthorOpinionScorer.v1")
 def make_author_opinion_scorer() -> Callable:
     from spacy_authorsent.pipeline.opinion_scores import score_sentences
 
     return score_sentences
 
 
-@registry.callbacks("authorsent.calibrate_opinions.v1")
+@registry.callbacks("authorsent.CalibrateOpinions.v1")
 def make_calibration() -> Callable[[Language], Language]:
     from spacy_authorsent.pipeline.opinion_scores import CalibrateOnDev
 

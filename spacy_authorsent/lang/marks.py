@@ -1,11 +1,10 @@
 """The punctuation that shapes sentences and quotations, in Latin and Chinese scripts."""
 
 import unicodedata
-from enum import IntEnum
 
 
-class Mark(IntEnum):
-    """Ordered so that each family is a range."""
+class Mark:
+    """Ordered so that each family is a range. Plain ints, as NumPy is slow to compare with an enum."""
 
     NONE = 0
     DOTTED = 1  # a word that ends in a full stop of its own, such as "U.S."
@@ -42,7 +41,7 @@ SPELLINGS = {
 MARKS = {spelling: mark for mark, spellings in SPELLINGS.items() for spelling in spellings.split()}
 
 
-def mark_of(text: str) -> Mark:
+def mark_of(text: str) -> int:
     if text.isalnum():
         return Mark.NONE
     if text in MARKS:

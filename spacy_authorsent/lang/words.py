@@ -5,10 +5,10 @@ import struct
 import tomllib
 import unicodedata
 from collections.abc import Callable, Mapping
-from enum import IntEnum
 from functools import lru_cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -29,17 +29,17 @@ OPERATORS = ("", "speech", "claim", "request", "thought", "approval", "objection
 ROLES = ("", "i", "we", "you", "he", "she", "they", "it", "who", "conjunction", "negation", "male_title",
          "female_title", "title", "people", "body", "modal", "hedge", "stance", "degree", "contrast",
          "name_suffix", "name_particle")  # fmt: skip
+SENTIMENTS = ("", "neutral", "positive", "very_positive", "negative", "very_negative")
 DICTIONARY_LISTS = ("names", "titles", "operators", "positive", "negative", "neutral")
 
 
-def _enumeration(name: str, members: tuple[str, ...]) -> Any:
-    return IntEnum(name, [member.upper() or "NONE" for member in members], start=0)  # type: ignore[misc]
+def _constants(names: tuple[str, ...]) -> SimpleNamespace:
+    """Plain ints, as NumPy is slow to compare with an enum."""
+    return SimpleNamespace(**{name.upper() or "NONE": value for value, name in enumerate(names)})
 
 
-Part, Entity = _enumeration("Part", PARTS), _enumeration("Entity", ENTITIES)
-Operator, Role = _enumeration("Operator", OPERATORS), _enumeration("Role", ROLES)
-Sentiment = _enumeration("Sentiment", ("", "neutral", "positive", "very_positive", "negative", "very_negative"))
-Case = _enumeration("Case", ("", "lower", "title", "upper"))
+Part, Entity, Operator, Role, Sentiment = map(_constants, (PARTS, ENTITIES, OPERATORS, ROLES, SENTIMENTS))
+Case = _constants(("", "lower", "title", "upper"))
 
 
 class WordType(NamedTuple):
@@ -114,7 +114,7 @@ class Lexicon:
         self._sentiments = {word: _strength(score) for word, score in default_lexicon(lang).items()}
         self._sentiments.update(dict.fromkeys(self.lists.get("neutral", ()), Sentiment.NEUTRAL))
         for name in ("neutral", "positive", "negative"):
-            self._sentiments.update(dict.fromkeys(own[name], Sentiment[name.upper()]))
+            self._sentiments.update(dict.fromkeys(own[name], SENTIMENTS.index(name)))
         self.has_sentiment = max(self._sentiments.values(), default=0) > Sentiment.NEUTRAL
         self.describe = lru_cache(maxsize=CACHED_WORDS)(self._describe)
 

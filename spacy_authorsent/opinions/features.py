@@ -13,6 +13,7 @@ from spacy_authorsent.lang.words import Part, Sentiment
 from spacy_authorsent.opinions.words import Sentences
 
 NEAR = 3
+DISTANCE_BINS = np.array([1, 2, 3, 4, 6, 10])
 
 # Table 2 of Ku, Lee and Chen (2009), then the context and opinion features of its section 3.3.
 PAPER_COLUMNS = (
@@ -25,9 +26,13 @@ FEATURE_SETS = {
     "phrases": "word&quoted stem word[-1]&word role[-1]&part&role[+1] part[-1]&part&sentiment&quoted "
     "operator&part&quoted role&quoted",
     "window": "word[-2] word[-1] word[+1] word[+2] word[-1]&word word&word[+1] shape[-1] shape[+1] "
-    "part[-1]&part part&part[+1] part&operator[+1] part&operator[+2] operator[-1]&part",
+    "part[-1]&part part&part[+1] part&operator[+1] part&operator[+2] operator[-1]&part "
+    "suffix[-1] suffix[+1] role[-1] role[+1] role[-1]&role role&role[+1] role&entity[+1] role[-1]&entity "
+    "entity[-1]&entity entity&entity[+1] operator[+1] operator[-1] word[-1]&part part&word[+1] suffix&cue_distance "
+    "part[-1]&part&part[+1] mark[-1]&part clause_word&part entity&cue_distance role&clause_position",
     "paper": f"{PAPER_COLUMNS} word&verb word[-1] word[+1] part[-1] part[+1] part&verb_is_operator&verb_side",
     "chaid": "chaid chaid[-1]&chaid&chaid[+1]",
+    "cues": "cue_distance cue_distance&part cue_distance&role cue cue&cue_distance clause_position&part clause_word",
     "tags": "tag",
     "parse": "dep dep&head_operator dep&head",
 }
@@ -62,7 +67,7 @@ def _position(sentences: Sentences) -> np.ndarray:
     return np.arange(len(sentences.words)) - sentences.bounds[sentences.of_word]
 
 
-def _neighbour_is(marks: tuple[Mark, ...], offset: int, sentences: Sentences) -> np.ndarray:
+def _neighbour_is(marks: tuple[int, ...], offset: int, sentences: Sentences) -> np.ndarray:
     same_sentence = np.diff(sentences.of_word) == 0
     matches = np.isin(column(sentences, "mark"), marks)
     found = np.zeros(len(matches), bool)
@@ -100,6 +105,26 @@ def _near(kinds: tuple[int, ...], sentences: Sentences) -> np.ndarray:
     return (found >= 0) & (np.abs(found - np.arange(len(found))) <= NEAR)
 
 
+def _next_cue(sentences: Sentences) -> np.ndarray:
+    """(n_words,) the next operator in the same clause, or -1."""
+    n_words, clauses = len(sentences.words), column(sentences, "clause_start")
+    operators = np.where(column(sentences, "operator"), np.arange(n_words), n_words - 1)
+    following = np.minimum.accumulate(np.append(operators[1:], n_words - 1)[::-1])[::-1]
+    is_cue = (column(sentences, "operator")[following] > 0) & (following > np.arange(n_words))
+    return np.where(is_cue & (clauses[following] == clauses), following, -1)
+
+
+def _clause_start(sentences: Sentences) -> np.ndarray:
+    opens = column(sentences, "position") == 0
+    opens[1:] |= np.isin(column(sentences, "mark")[:-1], (Mark.COMMA, Mark.COLON))
+    return np.maximum.accumulate(np.arange(len(opens)) * opens)
+
+
+def _cue_distance(sentences: Sentences) -> np.ndarray:
+    cues = column(sentences, "cue_index")
+    return np.where(cues >= 0, DISTANCE_BINS.searchsorted(cues - np.arange(len(cues)), "right"), 0)
+
+
 DERIVED: dict[str, Callable[[Sentences], np.ndarray]] = {
     "quoted": lambda s: s.quotations > 0,
     "is_pronoun": lambda s: column(s, "part") == Part.PRON,
@@ -111,6 +136,12 @@ DERIVED: dict[str, Callable[[Sentences], np.ndarray]] = {
     "near_start": lambda s: column(s, "position") < NEAR,
     "sentence_length": lambda s: s.lengths[s.of_word] // 5,
     "percent": lambda s: 10 * column(s, "position") // s.lengths[s.of_word],
+    "clause_start": _clause_start,
+    "clause_position": lambda s: np.minimum(np.arange(len(s.words)) - column(s, "clause_start"), NEAR),
+    "clause_word": lambda s: column(s, "word")[column(s, "clause_start")],
+    "cue_index": _next_cue,
+    "cue": lambda s: column(s, "stem")[column(s, "cue_index")] * (column(s, "cue_index") >= 0),
+    "cue_distance": _cue_distance,
     "verb_index": lambda s: nearest(s, column(s, "part") == Part.VERB),
     "verb": partial(_of_verb, "stem"),
     # Without a tagger, a verb's suffix stands in for its tag.

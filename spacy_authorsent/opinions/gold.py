@@ -79,7 +79,6 @@ class Gold:
             for ranges in self.unknown.values():
                 ranges.append(self._extent)
             return
-        self.counts["annotated"] += 1
         if not annotation.author_labelled:
             flags[:, AUTHOR] = UNKNOWN
             flags[:, OPINION] = UNKNOWN if self._knows_author else 0

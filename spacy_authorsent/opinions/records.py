@@ -4,16 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from spacy_authorsent.lang.words import Operator, Role, Sentiment
+from spacy_authorsent.lang.words import OPERATORS, SENTIMENTS, Operator, Role, Sentiment
 from spacy_authorsent.opinions.gold import Record
 from spacy_authorsent.opinions.holders import AUTHOR, Opinion
 from spacy_authorsent.opinions.words import Sentences, Span
 
 NEGATION_REACH = 3
 SCORE_DIGITS = 4
-VALENCE = np.zeros(len(Sentiment), np.int64)
+VALENCE = np.zeros(len(SENTIMENTS), np.int64)
 VALENCE[[Sentiment.POSITIVE, Sentiment.VERY_POSITIVE, Sentiment.NEGATIVE, Sentiment.VERY_NEGATIVE]] = 1, 2, -1, -2
-OPERATOR_VALENCE = np.zeros(len(Operator), np.int64)
+OPERATOR_VALENCE = np.zeros(len(OPERATORS), np.int64)
 OPERATOR_VALENCE[[Operator.APPROVAL, Operator.OBJECTION]] = 2, -2
 
 

@@ -1,7 +1,7 @@
 """A Chinese tokenizer for both scripts that keeps the text's own characters and offsets."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +22,7 @@ PARTS = {
     **dict.fromkeys(("u", "y"), "PART"),
     **{"v": "VERB", "d": "ADV", "r": "PRON", "p": "ADP", "c": "CCONJ", "m": "NUM", "e": "INTJ", "x": "PUNCT"},
 }
+ATTACHED_CUE = re.compile("(据?)(.+?)(报道|表示|认为|[称说则]|)")
 USER_WORD_FREQUENCY = 100_000
 # OpenCC reads a C string, so it would stop at a NUL.
 HAN = re.compile("[\u3400-\u9fff]+")
@@ -42,6 +43,18 @@ def _engines(names: tuple[str, ...], titles: tuple[str, ...]) -> tuple[Any, Any]
     return converter, segmenter
 
 
+def _detach_cues(tagged: list[tuple[str, str]], segmenter: Any) -> Iterator[tuple[str, str]]:
+    """jieba often joins a speaker to the cue beside it, which would leave the holder no token boundary."""
+    for word, tag in tagged:
+        match = ATTACHED_CUE.fullmatch(word) if len(word) > 1 else None
+        if match and match[2] != word and (len(match[3]) > 1 or not segmenter.has_word(word)):
+            before, speaker, after = match.groups()
+            parts = [(before, "p"), (speaker, tag if tag.startswith("n") else "n"), (after, "v")]
+            yield from (part for part in parts if part[0])
+        else:
+            yield word, tag
+
+
 class ChineseTokenizer(DummyTokenizer):
     """Segments and tags the Simplified form of a text, which becomes the tokens' norms."""
 
@@ -57,7 +70,7 @@ class ChineseTokenizer(DummyTokenizer):
             return simplified if len(simplified) == len(match[0]) else match[0]
 
         pieces: list[list[str]] = []
-        for norm, tag in segmenter.tag(HAN.sub(simplify, text)):
+        for norm, tag in _detach_cues(segmenter.tag(HAN.sub(simplify, text)), segmenter):
             # Dashes, ellipses and blank lines come out a character at a time.
             if pieces and (norm + pieces[-1][0] in ("——", "……") or (norm + pieces[-1][0]).isspace()):
                 pieces[-1][0] += norm

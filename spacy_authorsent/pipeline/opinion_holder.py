@@ -28,8 +28,8 @@ from spacy_authorsent.pipeline.word_batch import WordBatch
 
 CHAID_USES = ("off", "alone", "stacked")
 LABEL = "HOLDER"
-# Self-training waits for this many passes over the labelled examples.
-WARM_UP_EPOCHS = 2
+# Self-training waits for this many passes over the examples.
+WARM_UP_PASSES = 2
 
 Predictions = list[tuple[WordBatch, list[list[Record]]]]
 
@@ -61,7 +61,6 @@ class OpinionHolder(OpinionPipe):
         self.spans_key, self.strategy, self.chaid = spans_key, strategy, chaid
         self.rules, self.name_recovery, self.self_training = rules, name_recovery, self_training
         self.tree: Any = None
-        self._warm_up_left = 0
 
     def initialize_model(self, batch: WordBatch, gold: Gold) -> None:
         if self.chaid != "off":
@@ -74,7 +73,6 @@ class OpinionHolder(OpinionPipe):
             self.tree = chaid.fit_tree(chaid.category_table(batch.sentences)[:, known], is_holder[known])
             self._run_tree(batch)
         self.model.initialize(batch)
-        self._warm_up_left = WARM_UP_EPOCHS * gold.counts["annotated"]
 
     def _run_tree(self, batch: WordBatch) -> None:
         if self.chaid != "off":
@@ -88,12 +86,11 @@ class OpinionHolder(OpinionPipe):
         word_loss, d_words = flag_loss(tagged.words, gold.words)
         sentence_loss, d_sentences = flag_loss(tagged.sentences, gold.sentences)
         total, d_chains = word_loss + sentence_loss, {}
-        self._warm_up_left -= gold.counts["annotated"]
         for name in CHAINS:
             if name in (self.fields or ()):
                 chain = tagged.chains[name]
                 allowed = gold.allowed_tags(name, chain.scheme)
-                if name == "holder" and self.self_training is not None and self._warm_up_left <= 0:
+                if name == "holder" and self.self_training is not None and self.passes > WARM_UP_PASSES:
                     allowed = self_labelled(self.model.predict(batch).chains[name], allowed, self.self_training)
                 loss, *d_chains[name] = chain.loss(allowed)
                 total += loss

@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import logger, minibatch
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from spacy_authorsent.checks import check_choice
+from spacy_authorsent.checks import check_choice, check_setting
 from spacy_authorsent.errors import InputError, ModelError, SettingError
 from spacy_authorsent.extensions import register_extensions
 from spacy_authorsent.lang.words import DICTIONARY_LISTS, get_lexicon
@@ -29,6 +29,7 @@ from spacy_authorsent.pipeline.word_batch import ANNOTATIONS, WordBatch
 # Arrays for more tokens than this fall out of the processor's cache, and memory would follow the batch size.
 TOKENS_AT_ONCE = 8192
 CALIBRATION_DOCS = 128
+MAX_PASSES = 1_000_000
 MISFITS = {
     "widened": "begin or end inside a token, and were widened to it",
     "without_words": "cover no token, and were left out",
@@ -50,18 +51,23 @@ class OpinionPipe(Component, TrainablePipe):
         annotations: Sequence[str],
         agreement: str,
         disputed_author: str,
+        max_passes: int | None,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         for annotation in annotations:
             check_choice("each of annotations", annotation, ANNOTATIONS)
         check_choice("agreement", agreement, AGREEMENTS)
         check_choice("disputed_author", disputed_author, DISPUTED_AUTHOR)
+        if max_passes is not None:
+            check_setting("max_passes", max_passes, 1, MAX_PASSES)
         register_extensions()
         super().__init__(nlp.vocab, model, name)
         self.scorer = scorer
         self.tokenizer, self.lang = nlp.tokenizer, nlp.lang
         self.annotations = tuple(dict.fromkeys(annotations))
         self.agreement, self.disputed_author = agreement, disputed_author
+        self.max_passes = max_passes
+        self._n_examples = self._n_seen = self._n_steps = 0
         # A listener is handed vectors for the tokens as they are, markup included.
         self.listens = any("listener" in node.name for node in model.walk())
         self.fields: frozenset[str] | None = None
@@ -75,6 +81,11 @@ class OpinionPipe(Component, TrainablePipe):
     @property
     def learns_by_steps(self) -> bool:
         return True
+
+    @property
+    def passes(self) -> float:
+        """How often `update` has been through as many examples as `initialize` saw."""
+        return self._n_seen / self._n_examples if self._n_examples else 0.0
 
     def read(self, docs: Iterable[Doc]) -> WordBatch:
         lexicon = get_lexicon(self.lang or "xx", self.dictionary)
@@ -138,8 +149,9 @@ class OpinionPipe(Component, TrainablePipe):
         self._report_misfits(gold)
 
         self.calibrations = {name: Calibration.start(n) for name, n in self.calibration_inputs.items()}
+        self._n_examples, self._n_seen, self._n_steps = len(examples), 0, 0
         self.initialize_model(self.read(docs), gold)
-        self.fields = frozenset(name for name, count in gold.counts.items() if count) - {*MISFITS, "spans", "annotated"}
+        self.fields = frozenset(name for name, count in gold.counts.items() if count) - {*MISFITS, "spans"}
 
     def _report_misfits(self, gold: Gold) -> None:
         gold.disjoint_spans("holder")
@@ -171,8 +183,14 @@ class OpinionPipe(Component, TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
-        batch = self.read(example.predicted for example in examples) if examples and self.learns_by_steps else None
-        if batch is not None and len(batch.sentences):
+        # spaCy's patience counts steps, and on a small corpus nearly all of them would be wasted.
+        is_done = self.max_passes is not None and self.passes >= self.max_passes and not self.listens
+        if is_done or not examples or not self.learns_by_steps:
+            return losses
+        batch = self.read(example.predicted for example in examples)
+        if len(batch.sentences):
+            self._n_seen += len(examples)
+            self._n_steps += 1
             set_dropout_rate(self.model, drop)
             losses[self.name] += self.learn(batch, self.gold(batch, examples))
             if sgd:
@@ -181,6 +199,9 @@ class OpinionPipe(Component, TrainablePipe):
 
     def calibrate(self, examples: Iterable[Example], nlp: Language | None = None) -> None:
         """Fit scores and thresholds to examples that the model was not trained on."""
+        if self._n_steps == 1:
+            # spaCy saves after its first step, and a fit to that noise would spoil the next checkpoint's score.
+            return
         examples = list(examples)
         docs = (doc for doc, _ in training_inputs(examples, nlp, self.name, annotate=True))
         held_out = []

@@ -1,0 +1,55 @@
+"""Training and scoring opinion pipelines on the prepared corpora."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from benchmarks.common import read_corpus, timed
+from spacy_authorsent.opinions.gold import Record
+from spacy_authorsent.opinions.metrics import field_scores, holder_scores
+from spacy_authorsent.training.stages import train_stage
+
+Row = dict[str, Any]
+
+
+def read_split(data: Path, corpus: str, split: str) -> list[Row]:
+    return read_corpus(data, f"holders/{corpus}.{split}")
+
+
+def trained(data: Path, models: Path, config: str, corpus: str) -> Language:
+    """The pipeline in `models`, trained first if it is not there yet."""
+    path = models / f"{config}.{corpus}"
+    if not path.exists():
+        overrides = {}
+        if corpus.startswith("zh"):
+            lexicon = {"@misc": "authorsent.read_lexicon.v1", "path": str(data / "lexicons/ntusd")}
+            overrides = {
+                f"initialize.components.{name}.lexicon": lexicon for name in ("author_opinion", "opinion_holder")
+            }
+        train, dev = (read_split(data, corpus, split) for split in ("train", "dev"))
+        nlp, seconds = timed(lambda: train_stage(config, train, dev, overrides, log=sys.stderr))
+        nlp.meta["training_seconds"] = round(seconds)
+        models.mkdir(parents=True, exist_ok=True)
+        nlp.to_disk(path)
+    return spacy.load(path)
+
+
+def predict(nlp: Language, rows: Sequence[Row]) -> list[list[Record]]:
+    """Opinion records from one of our pipelines, or from a stock NER's entities."""
+    docs = nlp.pipe(row["text"] for row in rows)
+    if nlp.has_pipe("opinion_holder"):
+        return [doc._.opinions for doc in docs]
+    return [[{"holder": [ent.start_char, ent.end_char], "expression": []} for ent in doc.ents] for doc in docs]
+
+
+def all_scores(rows: Sequence[Row], predicted: Sequence[list[Record]]) -> dict[str, float | None]:
+    gold = [row["opinions"] for row in rows]
+    return holder_scores(gold, predicted) | field_scores(gold, predicted)
+
+
+def percent(value: float | None) -> str:
+    return "" if value is None else f"{100 * value:.1f}"
