@@ -21,6 +21,16 @@ N_TREES = 100
 UNSEEN = -10.0
 # First-order scores need little shrinking, and the many correlated document weights much more.
 FIRST_ORDER_SCALE = 3.0
+# Relative to a feature's size. One that hardly varies in training would else be blown up, and swamp the rest
+# on the first text of another kind.
+LEAST_DEVIATION = 0.3
+
+
+class Scaling(NamedTuple):
+    """What standardising needs to know of each feature."""
+
+    is_first_order: np.ndarray
+    sizes: np.ndarray  # the root of the sum of its terms' mean squared parts
 
 
 class Linear(NamedTuple):
@@ -31,11 +41,10 @@ class Linear(NamedTuple):
         return features @ self.coefficients + self.intercepts
 
 
-def fit_logistic(
-    features: Matrix, groups: np.ndarray, n_groups: int, is_first_order: np.ndarray, strength: float
-) -> Linear:
+def fit_logistic(features: Matrix, groups: np.ndarray, n_groups: int, scaling: Scaling, strength: float) -> Linear:
     """Logistic regression on standardised features; `strength` is scikit-learn's C."""
-    scales = np.where(is_first_order, FIRST_ORDER_SCALE, 1) / StandardScaler(with_mean=False).fit(features).scale_
+    deviations = np.maximum(StandardScaler(with_mean=False).fit(features).scale_, LEAST_DEVIATION * scaling.sizes)
+    scales = np.where(scaling.is_first_order, FIRST_ORDER_SCALE, 1) / deviations
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         fitted = LogisticRegression(C=strength, max_iter=300).fit(features * scales, groups)
     coefficients, intercepts = fitted.coef_.T * scales[:, None], fitted.intercept_
@@ -64,7 +73,7 @@ def _for_all_groups(coefficients: np.ndarray, intercepts: np.ndarray, seen: np.n
     return linear
 
 
-def calibrate(scores: np.ndarray, groups: np.ndarray) -> tuple[Calibration, float]:
+def calibrate(scores: np.ndarray, groups: np.ndarray, trust: np.ndarray) -> tuple[Calibration, float]:
     """The sharpness that best fits held-out `scores`, and the log loss that it gives."""
     log_shares = np.log(np.bincount(groups) / len(groups)).astype(np.float32)
     spread = float(np.std(scores - log_shares, axis=1).mean().clip(min=1e-9))
@@ -72,7 +81,7 @@ def calibrate(scores: np.ndarray, groups: np.ndarray) -> tuple[Calibration, floa
     targets = (np.eye(len(log_shares))[groups] * len(groups) + 2) / (len(groups) + 2 * len(log_shares))
 
     def loss(sharpness: float) -> float:
-        return -float((targets * Calibration(log_shares, sharpness).log_probs(scores)).sum(axis=1).mean())
+        return -float((targets * Calibration(log_shares, sharpness).log_probs(scores, trust)).sum(axis=1).mean())
 
     best = minimize_scalar(
         loss, bounds=(0, min(10 / spread, Calibration.MAX_SHARPNESS)), options={"xatol": 1e-4 / spread}

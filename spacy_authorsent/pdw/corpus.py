@@ -4,10 +4,10 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from spacy_authorsent.pdw.reader import TermReader, ViewTerms
 from spacy_authorsent.pdw.settings import Settings
@@ -39,10 +39,10 @@ class Shard(NamedTuple):
 class Corpus:
     shards: Shards
     reader: TermReader
-    # The rest is per view, and reads no label.
+    trust: np.ndarray  # (n_documents,)
+    # For each view, (n_terms,).
     mean_tf_idf: list[np.ndarray]
     mean_square_tf_idf: list[np.ndarray]
-    mean_unique_terms: list[float]
 
 
 class _Texts(NamedTuple):
@@ -70,7 +70,7 @@ def build_corpus(
         for rows in rows_by_author(authors, engine.count_shards(sum(map(len, texts))))
     ]
     counted = engine.place(parts).map(partial(_count, settings.views, wording))
-    terms, chosen = [], []
+    terms = []
     for index, view in enumerate(settings.views):
         frequent = counted.reduce(partial(_frequencies, index), Frequencies.merge).most_frequent(view.n_terms)
         term_index = TermIndex(frequent.keys)
@@ -78,17 +78,18 @@ def build_corpus(
         idf = inverse_frequency(frequent.documents, len(texts), smooth=settings.normalize).astype(np.float32)
         if settings.representation == "bow":
             idf[:] = 1  # Its term weight alone scales a count.
-        terms.append(ViewTerms(view, term_index, [names[column] for column in range(len(idf))], idf))
-        chosen.append(frequent)
+        mean_unique = float(frequent.documents.sum()) / len(texts)
+        terms.append(ViewTerms(view, term_index, [names[column] for column in range(len(idf))], idf, mean_unique))
     reader = TermReader(terms, wording, settings.normalize)
     shards = counted.map(partial(_weigh, reader))
     moments = [shards.reduce(partial(_sum_moments, index)) / np.float32(len(texts)) for index in range(len(terms))]
+    rows, trust = shards.reduce(partial(_trust, reader), stack_rows)
     return Corpus(
         shards,
         reader,
+        trust[rows.argsort()],
         [mean for mean, _ in moments],
         [mean_square for _, mean_square in moments],
-        [float(frequent.documents.sum()) / len(texts) for frequent in chosen],
     )
 
 
@@ -96,6 +97,12 @@ def rows_by_author(authors: Sequence[str], n_shards: int) -> list[np.ndarray]:
     """The rows of each shard that gets any."""
     shards = np.frombuffer(b"".join(map(digest, authors)), "<u8") % np.uint64(n_shards)
     return [np.flatnonzero(shards == shard) for shard in np.unique(shards)]
+
+
+def stack_rows(upper: tuple[np.ndarray, Any], lower: tuple[np.ndarray, Any]) -> tuple[np.ndarray, Any]:
+    """Merge two shards' rows, and their dense or sparse values for those rows."""
+    stack = np.concatenate if isinstance(upper[1], np.ndarray) else vstack
+    return np.concatenate([upper[0], lower[0]]), stack([upper[1], lower[1]])
 
 
 def _count(views: Sequence[View], wording: Wording, part: _Texts) -> _Counted:
@@ -116,6 +123,10 @@ def _spell(view: int, index: TermIndex, part: _Counted) -> dict[int, str]:
 def _weigh(reader: TermReader, part: _Counted) -> Shard:
     counts = reader.known_counts(part.views)
     return Shard(part.rows, part.gold, counts, reader.weigh(counts))
+
+
+def _trust(reader: TermReader, shard: Shard) -> tuple[np.ndarray, np.ndarray]:
+    return shard.rows, reader.trust(shard.tf_idf)
 
 
 def _sum_moments(view: int, shard: Shard) -> np.ndarray:

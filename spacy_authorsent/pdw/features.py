@@ -10,9 +10,9 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array, diags_array, hstack, vstack
+from scipy.sparse import block_diag, csr_array, diags_array, hstack
 
-from spacy_authorsent.pdw.corpus import Corpus, Gold, Shard
+from spacy_authorsent.pdw.corpus import Corpus, Gold, Shard, stack_rows
 from spacy_authorsent.pdw.model import Projection
 from spacy_authorsent.pdw.ridge import Columns, fit_ridge, prior_variances, split_by_view
 from spacy_authorsent.pdw.settings import Settings
@@ -39,7 +39,7 @@ class DocumentWeights:
                 columns += [first_order[pair][view]] if first_order else []
                 blocks.append(np.concatenate(columns, axis=1, dtype=np.float32))
                 sums[view] += blocks[view]
-            rows, features = corpus.shards.reduce(partial(_project, trait, pair, blocks), _stack)
+            rows, features = corpus.shards.reduce(partial(_project, trait, pair, blocks), stack_rows)
             if pair == pairs[0]:
                 # (n_folds, n_documents, n_features): from the fit that left out this fold and the document's own.
                 self._features = np.zeros((settings.n_folds, len(gold.folds), features.shape[1]), np.float32)
@@ -65,7 +65,7 @@ class BagOfWords:
         self._folds = gold.folds
         self._statistics = _sum_views(corpus, trait, gold, settings.n_folds)
         self._weight = settings.term_weights[0]
-        rows, counts = corpus.shards.reduce(_side_by_side, _stack)
+        rows, counts = corpus.shards.reduce(_side_by_side, stack_rows)
         self._counts = counts[rows.argsort()]
         self.is_first_order = np.zeros(counts.shape[1], bool)
 
@@ -85,8 +85,8 @@ class BagOfWords:
 def _sum_views(corpus: Corpus, trait: str, gold: Gold, n_folds: int) -> list[FoldStatistics]:
     shape = (n_folds, int(gold.groups.max()) + 1)
     return [
-        corpus.shards.reduce(partial(_sum_view, trait, view, shape, mean_unique_terms))
-        for view, mean_unique_terms in enumerate(corpus.mean_unique_terms)
+        corpus.shards.reduce(partial(_sum_view, trait, view, shape, terms.mean_unique))
+        for view, terms in enumerate(corpus.reader.views)
     ]
 
 
@@ -129,8 +129,3 @@ def _offsets(corpus: Corpus, blocks: Sequence[np.ndarray]) -> np.ndarray:
 
 def _side_by_side(shard: Shard) -> tuple[np.ndarray, Matrix]:
     return shard.rows, hstack(shard.tf_idf, "csr")
-
-
-def _stack(upper: tuple[np.ndarray, Matrix], lower: tuple[np.ndarray, Matrix]) -> tuple[np.ndarray, Matrix]:
-    stack = np.vstack if isinstance(upper[1], np.ndarray) else vstack
-    return np.concatenate([upper[0], lower[0]]), stack([upper[1], lower[1]])

@@ -30,13 +30,12 @@ class Calibration:
     log_shares: np.ndarray  # (n_groups,)
     sharpness: float
 
-    def log_probs(self, scores: np.ndarray) -> np.ndarray:
-        return log_softmax(self.log_shares + self.sharpness * (scores.astype(np.float64) - self.log_shares))
-
-
-def log_softmax(scores: np.ndarray) -> np.ndarray:
-    shifted = scores - scores.max(axis=-1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    def log_probs(self, scores: np.ndarray, trust: np.ndarray) -> np.ndarray:
+        """From (n_documents, n_groups) scores, and each document's trust."""
+        evidence = scores.astype(np.float64) - self.log_shares
+        logits = self.log_shares + self.sharpness * trust[:, None] * evidence
+        logits -= logits.max(axis=1, keepdims=True)
+        return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
 
 
 class Projection(NamedTuple):
@@ -63,13 +62,13 @@ class TraitModel:
     calibration: Calibration
     forest: tuple[Projection, Forest] | None
 
-    def log_probs(self, matrices: Sequence[csr_array]) -> np.ndarray:
+    def log_probs(self, matrices: Sequence[csr_array], trust: np.ndarray) -> np.ndarray:
         """(n_documents, n_groups) from each view's TF-IDF."""
         if self.forest:
             projection, forest = self.forest
-            return self.calibration.log_probs(forest.scores(projection.apply(matrices)))
+            return self.calibration.log_probs(forest.scores(projection.apply(matrices)), trust)
         by_view = (matrix @ scores for matrix, scores in zip(matrices, self.term_scores, strict=True))
-        return self.calibration.log_probs(sum(by_view, self.intercepts))
+        return self.calibration.log_probs(sum(by_view, self.intercepts), trust)
 
     def leanings(self, view: int, group: int, terms: np.ndarray | slice) -> np.ndarray:
         """What a unit of each term's TF-IDF adds to the group's log odds against the average other group."""
@@ -132,22 +131,22 @@ class ProfileModel:
     traits: dict[str, TraitModel]
 
     def predict(self, texts: Sequence[str]) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Each trait's (n_documents, n_groups) log probabilities, and which texts have a known term.
+        """Each trait's (n_documents, n_groups) probabilities, and which texts have a known term.
 
         A text with none gets the groups' shares of the training data.
         """
         matrices = self.reader.read(texts)
-        known = self.reader.has_known_term(matrices)
-        return {
-            name: np.where(known[:, None], trait.log_probs(matrices), trait.calibration.log_shares)
-            for name, trait in self.traits.items()
-        }, known
+        trust = self.reader.trust(matrices)
+        return {name: np.exp(trait.log_probs(matrices, trust)) for name, trait in self.traits.items()}, trust > 0
 
     def driving_terms(self, text: str, trait: str, group: int, n_terms: int) -> list[Term]:
         """The text's terms that add most to the group's log odds."""
         matrices = self.reader.read([text])
         leanings = self.traits[trait].leanings
-        parts = [(row.indices, row.data * leanings(view, group, row.indices)) for view, row in enumerate(matrices)]
+        trust = self.reader.trust(matrices)
+        parts = [
+            (row.indices, trust * row.data * leanings(view, group, row.indices)) for view, row in enumerate(matrices)
+        ]
         return self._strongest(parts, n_terms)
 
     def top_terms(self, trait: str, group: int, n_terms: int) -> list[Term]:

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from spacy_authorsent.checks import check_array
+from spacy_authorsent.checks import check_array, check_setting
 from spacy_authorsent.errors import ModelError
 from spacy_authorsent.pdw.views import TermCounter, View, ViewCounts, Wording
 from spacy_authorsent.pdw.vocabulary import TermIndex, tf_idf
 
 # Far above any trained value, and low enough that no float32 sum of products overflows.
 MAX_WEIGHT = 1e12
+# Rows have unit length, so a few words score as loudly as a long text. This power of their share of a typical
+# text's terms is what keeps probabilities calibrated on held-out texts that are cut short.
+TRUST_EXPONENT = 0.3
 
 
 class ViewTerms(NamedTuple):
@@ -21,6 +24,7 @@ class ViewTerms(NamedTuple):
     lookup: TermIndex
     names: list[str]
     idf: np.ndarray
+    mean_unique: float  # distinct known terms in the mean training text
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,16 @@ class TermReader:
         pairs = zip(self.views, counts, strict=True)
         return [tf_idf(matrix, terms.idf, normalize=self.normalize) for terms, matrix in pairs]
 
-    def has_known_term(self, matrices: Sequence[csr_array]) -> np.ndarray:
-        """Words decide where a view has them: even gibberish has known letters and a known style."""
-        by_view = list(zip(self.views, matrices, strict=True))
-        words = [matrix for terms, matrix in by_view if terms.view.unit in ("word", "stem")]
-        return np.any([np.diff(matrix.indptr) for matrix in words or matrices], axis=0)
+    def trust(self, matrices: Sequence[csr_array]) -> np.ndarray:
+        """(n_documents,) from 0 for no known term to 1 for as many as the mean training text has.
+
+        Only words count where a view has them, as even gibberish has known letters and a known style.
+        """
+        views = range(len(self.views))
+        counted = [view for view in views if self.views[view].view.unit in ("word", "stem")] or views
+        known = np.sum([np.diff(matrices[view].indptr) for view in counted], axis=0)
+        typical = max(1.0, sum(self.views[view].mean_unique for view in counted))
+        return np.minimum(1, known / typical) ** TRUST_EXPONENT
 
     def get_state(self) -> dict[str, Any]:
         return {
@@ -53,7 +62,13 @@ class TermReader:
             "stop_words": sorted(self.wording.stop_words),
             "normalize": self.normalize,
             "views": [
-                {"view": asdict(terms.view), "keys": terms.lookup.keys, "names": terms.names, "idf": terms.idf}
+                {
+                    "view": asdict(terms.view),
+                    "keys": terms.lookup.keys,
+                    "names": terms.names,
+                    "idf": terms.idf,
+                    "mean_unique": terms.mean_unique,
+                }
                 for terms in self.views
             ],
         }
@@ -65,7 +80,8 @@ class TermReader:
             names = check_strings("a view's terms", saved["names"])
             keys = check_array("a view's keys", saved["keys"], np.uint64, (len(names),))
             idf = check_array("idf", saved["idf"], np.float32, (len(names),), low=-100, below=100)
-            views.append(ViewTerms(View(**saved["view"]), TermIndex(keys), names, idf))
+            check_setting("mean_unique", saved["mean_unique"], 0.0, len(names))
+            views.append(ViewTerms(View(**saved["view"]), TermIndex(keys), names, idf, saved["mean_unique"]))
         if not views or not isinstance(state["normalize"], bool) or not isinstance(state["language"], str):
             raise ModelError("its views, language or normalize setting are not valid")
         stop_words = frozenset(check_strings("the stop words", state["stop_words"]))

@@ -17,6 +17,8 @@ PENALTY = 4.0
 STEPS = 6
 # Relative to a typical term. Even a term that looks useless alone may correct another.
 LEAST_VARIANCE = 0.2
+# In denominators, so that a solved column stands still.
+TINY = 1e-20
 
 
 class Columns(NamedTuple):
@@ -52,11 +54,11 @@ def fit_ridge(corpus: Corpus, trait: str, columns: Columns, variances: np.ndarra
         coefficients = direction * deviations
         curvature = back_project(partial(_scores, coefficients, mean @ coefficients))
         curvature += PENALTY * direction
-        step = error / _dots(direction, curvature)
+        step = error / (_dots(direction, curvature) + TINY)
         solution += step * direction
         residual -= step * curvature
         error, previous_error = _dots(residual, residual), error
-        direction *= error / previous_error
+        direction *= error / (previous_error + TINY)
         direction += residual
     return solution * deviations
 
@@ -66,8 +68,7 @@ def split_by_view(array: np.ndarray, sizes: Sequence[int]) -> list[np.ndarray]:
 
 
 def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Column by column; never zero, so that a solved column stands still."""
-    return np.einsum("tc,tc->c", left, right).clip(min=1e-30)
+    return np.einsum("tc,tc->c", left, right)
 
 
 def _targets(trait: str, targets: np.ndarray, shard: Shard) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from spacy_authorsent.errors import InputError
-from spacy_authorsent.pdw.classifiers import Linear, calibrate, fit_forest, fit_logistic, fit_naive_bayes
+from spacy_authorsent.pdw.classifiers import Linear, Scaling, calibrate, fit_forest, fit_logistic, fit_naive_bayes
 from spacy_authorsent.pdw.corpus import Corpus, Gold, build_corpus
 from spacy_authorsent.pdw.features import BagOfWords, DocumentWeights, Matrix
 from spacy_authorsent.pdw.folds import deal_folds
@@ -21,7 +21,7 @@ from spacy_authorsent.pdw.views import Wording
 
 MAX_GROUPS = 50
 # Logistic regression's C, chosen for each trait by held-out log loss.
-STRENGTHS = (0.003, 0.03, 0.3)
+STRENGTHS = (0.003, 0.03, 0.3, 3.0)
 
 Fit = Callable[[Matrix, np.ndarray], Linear | Forest]
 
@@ -79,8 +79,11 @@ def _train_trait(
     """The model, and the group guessed for each labelled document while it was held out."""
     representation = DocumentWeights if settings.representation == "pdw" else BagOfWords
     features = representation(corpus, trait, gold, settings)
-    groups, folds = gold.take(np.flatnonzero(gold.groups >= 0))
-    logistic = partial(fit_logistic, n_groups=len(labels), is_first_order=features.is_first_order)
+    labelled = np.flatnonzero(gold.groups >= 0)
+    (groups, folds), trust = gold.take(labelled), corpus.trust[labelled]
+    whole, projection = features.whole()
+    sizes = np.sqrt(np.concatenate(corpus.mean_square_tf_idf) @ projection.weights.power(2))
+    logistic = partial(fit_logistic, n_groups=len(labels), scaling=Scaling(features.is_first_order, sizes))
     candidates: dict[str, list[Fit]] = {
         "logistic": [partial(logistic, strength=strength) for strength in STRENGTHS],
         "naive_bayes": [partial(fit_naive_bayes, n_groups=len(labels))],
@@ -92,12 +95,11 @@ def _train_trait(
         training, held_out = features.split(fold)
         for scores, fit in zip(held_out_scores, fits, strict=True):
             scores[folds == fold] = fit(training, groups[folds != fold]).scores(held_out)
-    calibrations, losses = zip(*(calibrate(scores, groups) for scores in held_out_scores), strict=True)
+    calibrations, losses = zip(*(calibrate(scores, groups, trust) for scores in held_out_scores), strict=True)
     best = int(np.argmin(losses))
 
-    training, projection = features.whole()
-    fitted = fits[best](training, groups)
-    linear = fitted if isinstance(fitted, Linear) else logistic(training, groups, strength=STRENGTHS[0])
+    fitted = fits[best](whole, groups)
+    linear = fitted if isinstance(fitted, Linear) else logistic(whole, groups, strength=STRENGTHS[0])
     term_scores = (projection.weights @ linear.coefficients).astype(np.float32)
     model = TraitModel(
         labels,
@@ -106,4 +108,4 @@ def _train_trait(
         calibrations[best],
         (projection, fitted) if isinstance(fitted, Forest) else None,
     )
-    return model, model.calibration.log_probs(held_out_scores[best]).argmax(axis=1)
+    return model, model.calibration.log_probs(held_out_scores[best], trust).argmax(axis=1)

@@ -69,9 +69,11 @@ class Wording:
         if unit == "word":
             return words
         content = [word if word[0].isalpha() and word not in self.stop_words else "" for word in words]
-        if self.language not in Stemmer.algorithms(aliases=True):
+        try:
+            stemmer = Stemmer.Stemmer("porter" if self.language == "en" else self.language)
+        except KeyError:  # Snowball lacks the language.
             return content
-        return Stemmer.Stemmer("porter" if self.language == "en" else self.language).stemWords(content)
+        return stemmer.stemWords(content)
 
     def _style(self, token: str) -> str:
         """Function words and punctuation stay as typed; other words keep only their case."""

@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import registry
 
 from spacy_authorsent.checks import check_choice, check_setting
 from spacy_authorsent.errors import InputError, ModelError, SettingError
 from spacy_authorsent.extensions import register_extensions
 from spacy_authorsent.pdw.cluster import dask_engine
-from spacy_authorsent.pdw.model import Label, ProfileModel, log_softmax
+from spacy_authorsent.pdw.model import Label, ProfileModel
 from spacy_authorsent.pdw.scores import profile_scores, trait_scores
 from spacy_authorsent.pdw.settings import Settings
 from spacy_authorsent.pdw.shards import LocalEngine
@@ -31,7 +30,6 @@ from spacy_authorsent.pipeline.upstream import quoted_ranges, training_inputs
 from spacy_authorsent.progress import track
 
 Profile = dict[str, dict[str, Any]]
-BATCH_SIZE = 256
 
 
 class PDWProfiler(Component, Pipe):
@@ -105,32 +103,19 @@ class PDWProfiler(Component, Pipe):
         self.validation_scores = profile_scores(scores)
 
     def predict(self, docs: Sequence[Doc]) -> list[Profile]:
-        log_probs, known = self._trained.predict([self._text(doc) for doc in docs])
-        return [
-            self._profile({trait: values[row] for trait, values in log_probs.items()}, has_evidence)
-            for row, has_evidence in enumerate(known)
-        ]
+        return self._profiles([self._text(doc) for doc in docs])
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Profile]) -> None:
         for doc, profile in zip(docs, predictions, strict=True):
             doc._.profile = profile
 
     def profile_author(self, docs: Iterable[Doc]) -> Profile:
-        """One profile from all of an author's documents: the mean of their log probabilities.
+        """One profile from all of an author's documents, read as one text.
 
-        A writer's quirks repeat in every text, so the texts do not count as independent evidence.
+        Multiplying their probabilities would count the writer's quirks afresh in each, and end in certainty.
         """
-        model = self._trained
-        totals = {name: np.zeros(len(trait.labels)) for name, trait in model.traits.items()}
-        n_known = 0
-        for texts in minibatch(map(self._text, docs), BATCH_SIZE):
-            log_probs, known = model.predict(texts)
-            n_known += known.sum()
-            for name, total in totals.items():
-                total += log_probs[name][known].sum(axis=0)
-        if not n_known:
-            return self._profile({name: trait.calibration.log_shares for name, trait in model.traits.items()}, False)
-        return self._profile({name: total / n_known for name, total in totals.items()}, True)
+        # Sorted, since n-grams cross the joins and the order must not matter.
+        return self._profiles(["\n\n".join(sorted(map(self._text, docs)))])[0]
 
     def explain(self, doc: Doc, n_terms: int = 10) -> dict[str, list[dict[str, Any]]]:
         """For each trait, the terms that most drove its label, strongest first; none without a label."""
@@ -166,13 +151,14 @@ class PDWProfiler(Component, Pipe):
             text = " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
         return strip_markup(text)[0]
 
-    def _profile(self, scores: dict[str, np.ndarray], has_evidence: bool) -> Profile:
-        profile = {}
+    def _profiles(self, texts: Sequence[str]) -> list[Profile]:
+        probabilities, known = self._trained.predict(texts)
+        profiles: list[Profile] = [{} for _ in texts]
         for trait, labels in self.traits.items():
-            probs = np.exp(log_softmax(scores[trait].astype(np.float64)))
-            label = labels[probs.argmax()] if has_evidence and probs.max() >= self.threshold else None
-            profile[trait] = {"label": label, "probs": dict(zip(map(str, labels), probs.tolist(), strict=True))}
-        return profile
+            for profile, probs, has_evidence in zip(profiles, probabilities[trait].tolist(), known, strict=True):
+                label = labels[probs.index(max(probs))] if has_evidence and max(probs) >= self.threshold else None
+                profile[trait] = {"label": label, "probs": dict(zip(map(str, labels), probs, strict=True))}
+        return profiles
 
 
 def _gold_labels(doc: Doc) -> dict[str, Label]:
