@@ -86,7 +86,8 @@ def _read_attributions(file: Path, text: str, encoding: str | None, conversion: 
                 raise InputError(f"{place}: the offsets {offsets} lie outside the text of {len(text):,} characters")
             covered = " ".join(text[start:end] for start, end in ranges)
             runs_on = "\n" in covered or "\r" in covered
-            if copy is not None and not runs_on and copy.split() != covered.split():
+            quoted = (copy or covered).split()
+            if quoted != covered.split()[: len(quoted) if runs_on else None]:
                 conversion.note("spans whose offsets cover other words than they quote, kept by offset", place)
             if kind in ROLES:
                 unused[name] = place

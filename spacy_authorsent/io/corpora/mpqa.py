@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from spacy_authorsent.errors import InputError
 from spacy_authorsent.io.corpora.conversion import Conversion, find_files, read_lines, read_text
 from spacy_authorsent.io.corpora.sentences import Range, Sentence
+from spacy_authorsent.io.values import POLARITIES
 
 ANNOTATIONS_FILE = "gateman.mpqa.lre.2.0"
 SENTENCES_FILE = "gatesentences.mpqa.2.0"
@@ -116,11 +117,14 @@ class _Document:
         for extent, place in targets.items():
             if not sentence.place([extent]):
                 self._note("targets outside their opinion's sentence, left out", place)
+        polarity = found.attributes.get("polarity") or None
+        if polarity and polarity.removeprefix("uncertain-") not in POLARITIES:
+            raise InputError(f"{found.place}: the polarity {polarity!r} is not one of {', '.join(POLARITIES)}")
         intensity = found.attributes.get("intensity") or None
         insubstantial = "insubstantial" in found.attributes
         return _record(sentence, found, agents) | {
             "target": sentence.place(targets),
-            "polarity": found.attributes.get("polarity") or None,
+            "polarity": polarity,
             "type": OPINION_TYPES[found.kind],
             "source": ",".join(found.names("nested-source")),
             "intensity": intensity,
