@@ -55,7 +55,8 @@ def as_lists(value: Any) -> Any:
     return value
 
 
-def _key(name: str) -> tuple[str, str, None, None]:
+def _key(name: str) -> Any:
+    """Where spaCy itself would keep this extension's value."""
     return ("._.", name, None, None)
 
 
@@ -67,7 +68,7 @@ def _get(name: str, doc: Doc) -> Any:
 
 
 def _set(name: str, doc: Doc, value: Any) -> None:
-    doc.user_data[_key(name)] = value  # type: ignore[index]
+    doc.user_data[_key(name)] = value
 
 
 def _author_opinion(span: Span) -> float | None:

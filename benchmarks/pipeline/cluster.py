@@ -17,7 +17,7 @@ SMALL, LARGE = 6_000, 60_000
 
 
 def main(data: Path) -> None:
-    rows = []
+    rows: list[list[str]] = []
     with tempfile.TemporaryDirectory() as scratch:
         inputs = {size: Path(scratch, f"{size}.jsonl") for size in (SMALL, LARGE)}
         for size, path in inputs.items():

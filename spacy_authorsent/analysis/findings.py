@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_authorsent.analysis.models import find_component, trait_names
+from spacy_authorsent.analysis.models import bounded_vocabulary, find_component, trait_names
 from spacy_authorsent.extensions import register_extensions
 from spacy_authorsent.io.rows import Row
 from spacy_authorsent.io.values import parse_name
@@ -34,13 +34,12 @@ class Finding(NamedTuple):
             register_extensions()
             text = doc.text
         extensions = doc._
-        values = [*map(extensions.get, cls._fields[2:-1]), doc.to_bytes(exclude=["tensor"]) if keep_doc else b""]
+        values: list[Any] = [*map(extensions.get, cls._fields[2:-1]), doc.to_bytes(exclude=["tensor"]) if keep_doc else b""]
         return cls(text, parse_name(extensions.author), *values)
 
 
 def analyze_batch(nlp: Language, inputs: Sequence[Row], keep_docs: bool) -> list[Finding]:
-    # The zone forgets this batch's words, so memory stays flat however many rows follow.
-    with nlp.memory_zone():
+    with bounded_vocabulary(nlp):
         docs = nlp.pipe((make_doc(nlp, row) for row in inputs), batch_size=max(1, len(inputs)))
         return [Finding.of(doc, row["text"], keep_doc=keep_docs) for doc, row in zip(docs, inputs, strict=True)]
 

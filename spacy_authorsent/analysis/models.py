@@ -1,5 +1,6 @@
 """Loading a pipeline and finding our components in it."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from spacy_authorsent.errors import AuthorsentError, ModelError
 
 OPINION_FACTORIES = ("author_opinion", "opinion_holder")
 FACTORIES = (*OPINION_FACTORIES, "pdw_profiler", "jast_rater")
+KEPT_STRINGS = 60_000
 
 
 def load_pipeline(model: str | Path | None, config: dict[str, Any] | None = None) -> Language:
@@ -29,6 +31,14 @@ def load_pipeline(model: str | Path | None, config: dict[str, Any] | None = None
     except Exception as error:
         # spaCy's own files (config, vocabulary, tokenizer) fail in many ways when damaged.
         raise ModelError(f"cannot load {model}: {str(error).strip() or repr(error)}") from error
+
+
+def bounded_vocabulary(nlp: Language) -> AbstractContextManager[Any]:
+    """A memory zone, which forgets the block's new words, once the vocabulary holds the common ones.
+
+    Not from the start, because the tokenizer caches nothing inside a zone.
+    """
+    return nlp.memory_zone() if len(nlp.vocab.strings) > KEPT_STRINGS else nullcontext()
 
 
 def find_component(nlp: Language, factory: str) -> Any:

@@ -47,6 +47,7 @@ def write_outputs(nlp: Language, source: Source, n_rows: int, outputs: Outputs, 
     tallies = Tallies(nlp, outputs.tables, outputs.group_by)
     report = Report(nlp, source.path.resolve().name) if outputs.report else None
     summary = None if outputs.rows or outputs.report or outputs.tables else Summary(nlp)
+    collectors: list[Any] = [collector for collector in (tallies, report, summary) if collector]
     as_docs = outputs.rows is not None and format_of(outputs.rows) == "spacy"
 
     with ExitStack() as drafts:
@@ -58,7 +59,7 @@ def write_outputs(nlp: Language, source: Source, n_rows: int, outputs: Outputs, 
             for number, ((fields, _), finding) in enumerate(track(results, "Analysing", total=n_rows, unit="rows"), 1):
                 group = parse_name(field(fields, outputs.group_by)) if outputs.group_by else None
                 entry = Entry(parse_name(field(fields, source.columns.id)) or str(number), finding, group)
-                for collector in filter(None, (tallies, report, summary)):
+                for collector in collectors:
                     collector.add(entry)
                 if "opinions" in outputs.tables:
                     write_json_lines(opinions, tallies.opinion_rows(entry))

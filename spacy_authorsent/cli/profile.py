@@ -22,7 +22,7 @@ def profile(
 ) -> None:
     """Profile each author from all their texts together."""
     from spacy_authorsent.analysis.findings import profile_fields
-    from spacy_authorsent.analysis.models import load_pipeline, model_files, require_component
+    from spacy_authorsent.analysis.models import bounded_vocabulary, load_pipeline, model_files, require_component
     from spacy_authorsent.cli.terminal import note
     from spacy_authorsent.pipeline.examples import make_doc
 
@@ -40,7 +40,7 @@ def profile(
         note(f"Leaving out {len(unsigned):,} rows with no author")
 
     def author_row(author: str | None) -> dict[str, Any]:
-        with nlp.memory_zone():
+        with bounded_vocabulary(nlp):
             docs = nlp.pipe((make_doc(nlp, row) for row in texts[author]), disable=[profiler.name])
             return {"author": author, "documents": len(texts[author]), **profile_fields(profiler.profile_author(docs))}
 

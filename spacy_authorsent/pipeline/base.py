@@ -95,8 +95,8 @@ class Component:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rebuild, arguments, *state = super().__reduce__()
-        return (_rebuild_with_extensions, (rebuild, arguments), *state)
+        reduced = super().__reduce__()
+        return (_rebuild_with_extensions, reduced[:2], *reduced[2:])
 
 
 def _rebuild_with_extensions(rebuild: Callable[..., Component], arguments: tuple[Any, ...]) -> Component:

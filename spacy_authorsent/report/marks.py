@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 from spacy.tokens import Doc
@@ -12,6 +12,8 @@ from spacy_authorsent.analysis.findings import Finding
 from spacy_authorsent.pipeline.markup import strip_markup
 from spacy_authorsent.report.opinions import holder_label
 
+SHOWN_ASPECTS = 4
+SHOWN_EVIDENCE = 3
 STYLES = {
     "holder": "holder",
     "cue": "cue",
@@ -56,14 +58,19 @@ def marked_text(finding: Finding, limit: int | None = None) -> Markup:
         while marks and marks[-1].start <= start:
             active.append(marks.pop())
         active = [mark for mark in active if mark.end > start]
-        piece = escape(strip_markup(text[start:end])[0])
+        piece: str = escape(strip_markup(text[start:end])[0])
         if active:
             styles = " ".join(sorted({mark.style for mark in active}))
             title = "; ".join(dict.fromkeys(mark.title for mark in active if mark.title))
-            tag = '<mark class="{0}" title="{1}">{2}</mark>' if title else '<mark class="{0}">{2}</mark>'
-            piece = Markup(tag).format(styles, title, piece)
+            tooltip = f' title="{escape(title)}"' if title else ""
+            piece = f'<mark class="{styles}"{tooltip}>{piece}</mark>'
         pieces.append(piece)
-    return Markup("").join(pieces)
+    return Markup("".join(pieces))
+
+
+def leading_aspects(finding: Finding) -> list[dict[str, Any]]:
+    """The few aspects that move the rating most; marking them all would mark most of the text."""
+    return sorted(finding.aspects or (), key=lambda aspect: -abs(aspect["contribution"]))[:SHOWN_ASPECTS]
 
 
 def _marks(finding: Finding) -> Iterator[Mark]:
@@ -78,7 +85,7 @@ def _marks(finding: Finding) -> Iterator[Mark]:
             )
         yield from (Mark(start, end, "cue") for start, end in opinion["expression"])
         yield from (Mark(start, end, "said") for start, end in opinion["statement"])
-    for aspect in finding.aspects or ():
+    for aspect in leading_aspects(finding):
         style = "up" if aspect["contribution"] > 0 else "down"
         title = f"{aspect['name']} {aspect['contribution']:+.2f}"
-        yield from (Mark(start, end, style, title) for start, end in aspect["evidence"])
+        yield from (Mark(start, end, style, title) for start, end in aspect["evidence"][:SHOWN_EVIDENCE])

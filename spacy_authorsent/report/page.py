@@ -3,7 +3,7 @@
 import heapq
 import json
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from spacy.tokens import Doc
 from spacy_authorsent.analysis.models import find_component
 from spacy_authorsent.analysis.scores import meaning
 from spacy_authorsent.io.atomic import replacing
-from spacy_authorsent.report.marks import LEGEND, asset, marked_text
-from spacy_authorsent.report.opinions import WRITER
+from spacy_authorsent.report.marks import LEGEND, asset, leading_aspects, marked_text
+from spacy_authorsent.report.opinions import UNNAMED, WRITER
 from spacy_authorsent.report.tables import Entry, Table, Tallies, entries_of
 from spacy_authorsent.training.saved import recorded_quality
 
@@ -26,8 +26,8 @@ AUTHOR_BYTES = 3_200_000
 HOLDER_BYTES = 700_000
 SHOWN_CHARACTERS = 30_000
 NAME_CHARACTERS = 200
-ASPECTS_AN_AUTHOR = 6
-ASPECTS_A_DOCUMENT = 4
+ASPECTS_AN_AUTHOR = 5
+HEADLINE_AUTHORS = 3
 
 
 class Report:
@@ -59,23 +59,27 @@ class Report:
     def write(self, path: Path) -> None:
         rater = find_component(self._nlp, "jast_rater")
         aspects, authors, holders = map(self._tallies.rows, ("aspects", "authors", "holders"))
+        named = [row for row in holders if row["holder"] not in (WRITER, UNNAMED)]
+        judged = [row for row in authors if row.get("harshness") is not None]
         tables = {
             "aspects": [_json(row) for row in aspects],
             "authors": _first_rows((_author_row(row, rater) for row in authors), AUTHOR_BYTES),
-            "holders": _first_rows((row for row in holders if row["holder"] != WRITER), HOLDER_BYTES),
+            "holders": _first_rows(named, HOLDER_BYTES),
             "documents": [row for _, _, row in sorted(self._sample, key=lambda kept: kept[1])],
         }
-        author_columns = list(dict.fromkeys(name for row in authors for name in row))
         template = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(asset("report.html"))
         page = template.render(
             title=self._title,
             tables=tables,
             n_documents=self._n_documents,
             n_authors=len(authors),
-            n_holders=sum(row["holder"] != WRITER for row in holders),
+            n_holders=len(named),
+            n_named=sum(row["opinions"] for row in named),
             n_opinions=sum(row["opinions"] for row in holders),
             writer=next((row for row in holders if row["holder"] == WRITER), None),
-            has_harshness="harshness" in author_columns,
+            has_harshness=bool(judged),
+            harshest=_clearest(judged, lambda row: row["harshness_low"]),
+            most_generous=_clearest(judged, lambda row: -row["harshness_high"]),
             quality=_quality_rows(self._nlp),
             legend=LEGEND,
             asset=asset,
@@ -112,16 +116,21 @@ def _first_rows(rows: Iterable[Any], budget: int) -> list[str]:
     return kept
 
 
+def _clearest(authors: Table, margin: Callable[[dict[str, Any]], float]) -> Table:
+    """The authors whose whole interval lies furthest from zero."""
+    clear = (row for row in authors if margin(row) > 0 and not row["too_few_reviews"])
+    return heapq.nlargest(HEADLINE_AUTHORS, clear, key=margin)
+
+
 def _document_row(entry: Entry) -> dict[str, Any]:
     finding = entry.finding
-    aspects = sorted(finding.aspects or (), key=lambda aspect: -abs(aspect["contribution"]))[:ASPECTS_A_DOCUMENT]
     row = {
         "id": entry.id[:NAME_CHARACTERS],
         "author": finding.author and finding.author[:NAME_CHARACTERS],
         "rating": finding.expected_rating,
         "evidence": finding.rating_evidence,
         "opinions": None if finding.opinions is None else len(finding.opinions),
-        "aspects": [[aspect["topic"], round(aspect["contribution"], 2)] for aspect in aspects],
+        "aspects": [[aspect["topic"], round(aspect["contribution"], 2)] for aspect in leading_aspects(finding)],
         "profile": {trait: guess["label"] for trait, guess in (finding.profile or {}).items()} or None,
         "html": marked_text(finding, SHOWN_CHARACTERS),
         "cut": len(finding.text) > SHOWN_CHARACTERS or None,

@@ -23,5 +23,6 @@ def hold_out(rows: Sequence[Row], n_rows: int, together: Sequence[str]) -> tuple
     for group in shuffled:
         if len(held) < n_rows and len(held) + len(group) <= 2 * n_rows and len(held) + len(group) < len(rows):
             held.update(group)
-    held = held or set(min(shuffled, key=len))
+    if not held:
+        held.update(sorted(shuffled, key=len)[0])
     return [row for index, row in enumerate(rows) if index not in held], [rows[index] for index in sorted(held)]

@@ -76,5 +76,5 @@ def test_a_memory_zone_keeps_nothing(sample_model, analyse, expected):
         with nlp.memory_zone():
             assert analyse(nlp) == expected
             nlp(" ".join(f"Word{turn}x{number} said so." for number in range(200)))
-        sizes.append((len(nlp.vocab.strings), len(nlp.vocab)))
+        sizes.append((len(nlp.vocab.strings), len(list(nlp.vocab))))
     assert sizes[0] == sizes[-1]

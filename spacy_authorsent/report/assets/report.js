@@ -35,7 +35,7 @@ function showAuthors(authors) {
   const interval = intervalChart(authors.flatMap((row) => [row.low, row.high]));
   const colour = (row) => (row.low > 0 ? COLOURS.down : row.high < 0 ? COLOURS.up : COLOURS.flat);
   const verdict = (row) => (row.tooFew ? "too few reviews" : row.low > 0 ? "harsh" : row.high < 0 ? "generous" : "");
-  const about = (row) => row.about ?? row.facets.slice(0, 3).map(([topic]) => aspectName(topic)).join("; ");
+  const about = (row) => row.about ?? row.facets.slice(0, 2).map(([topic]) => aspectName(topic)).join("; ");
   const choose = (row) => { showAuthor(row); document.getElementById("chosen-author").scrollIntoView({ block: "nearest" }); };
   sortableTable(listOf("authors"), authors, [
     { title: "Author", class: "name", key: (row) => row.name,
@@ -45,10 +45,10 @@ function showAuthors(authors) {
     numberColumn("Mean predicted", "predicted", 2),
     { title: "Harshness", class: "chart", key: (row) => row.harshness,
       cell: (row) => [interval(row.harshness, row.low, row.high, colour(row)), signed(row.harshness), " ", element("small", {}, verdict(row))] },
-    numberColumn("Own opinions", "own"),
-    numberColumn("Quoted", "quoted"),
+    { title: "Own opinions", class: "number", key: (row) => (row.own + row.quoted ? row.own / (row.own + row.quoted) : null),
+      cell: (row) => `${((100 * row.own) / (row.own + row.quoted)).toFixed(0)}%` },
     { title: "Writes about", class: "about", key: about },
-  ], (row) => row.name);
+  ], (row) => row.name, 8);
   const first = authors.find((row) => row.facets.length);
   if (first) showAuthor(first);
 }
