@@ -34,7 +34,10 @@ class Finding(NamedTuple):
             register_extensions()
             text = doc.text
         extensions = doc._
-        values: list[Any] = [*map(extensions.get, cls._fields[2:-1]), doc.to_bytes(exclude=["tensor"]) if keep_doc else b""]
+        values: list[Any] = [
+            *map(extensions.get, cls._fields[2:-1]),
+            doc.to_bytes(exclude=["tensor"]) if keep_doc else b"",
+        ]
         return cls(text, parse_name(extensions.author), *values)
 
 

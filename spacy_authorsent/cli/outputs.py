@@ -69,7 +69,7 @@ def write_outputs(nlp: Language, source: Source, n_rows: int, outputs: Outputs, 
         if outputs.rows is None:
             deque(analysed(), maxlen=0)
         elif outputs.rows == STANDARD_STREAM:
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+            sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # type: ignore[union-attr]
             write_json_lines(sys.stdout, rows)
         elif as_docs:
             docs = ((fields, entry.finding.doc_bytes) for fields, entry in analysed())

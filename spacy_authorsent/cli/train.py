@@ -86,6 +86,9 @@ def train(
     columns = Columns(text_column, id_column, author_column, rating_column, item_column, opinions_column)
     labels = Labels(trait_list, ratings=not unsupervised, scale=scale)
     rows = list(read_labelled(Source(input_path, columns, encoding), labels))
+    if n_blank := sum(not row["text"].strip() for row in rows):
+        note(f"Leaving out {n_blank:,} of {len(rows):,} rows, which have no text")
+        rows = [row for row in rows if row["text"].strip()]
     dev_rows = list(read_labelled(Source(dev, columns, encoding), labels)) if dev else []
     stages = plan_stages(rows, request, input_path)
     earlier = load_pipeline(base) if base else None

@@ -32,7 +32,9 @@ def read_delimited(path: Path, expected: Sequence[str], encoding: str | None = N
         if found is None:
             raise _no_header(path, expected[0], (line.strip() for line in top))
         skipped, separator = found
-        reader = csv.reader(chain(top[skipped:], stream), delimiter=separator, strict=True)
+        # A space after the separator is padding if the header has it everywhere, and otherwise part of the text.
+        padded = 0 < top[skipped].count(separator) == top[skipped].count(f"{separator} ")
+        reader = csv.reader(chain(top[skipped:], stream), delimiter=separator, skipinitialspace=padded, strict=True)
         yield from _under_header(_placed_lines(reader, path, skipped))
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,7 @@ RATING = re.compile(
     r"\s*-?(?:stars?|points?|pts\.?|[★⭐*%])?"
 )
 STARS = re.compile(r"(?P<full>[★⭐*]+)(?P<half>½)?☆*")
+PLAIN_SIGNS = str.maketrans("−．，／", "-.,/", "\ufe0f")
 NO_RATING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\\n"})
 SURROGATE = re.compile("[\ud800-\udfff]")
 OFFSET_LISTS = ("expression", "statement", "target")
@@ -41,7 +43,9 @@ def parse_name(value: Any) -> str | None:
         return None
     # Spreadsheets and data frames turn the id 7 into 7.0.
     whole = isinstance(value, float) and value.is_integer()
-    return SURROGATE.sub("\ufffd", str(int(value) if whole else value).strip())
+    name = SURROGATE.sub("\ufffd", str(int(value) if whole else value))
+    # Spellings that look the same, such as a no-break space or a split accent, are one name.
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def parse_rating(value: Any) -> tuple[float | None, float | None]:
@@ -57,7 +61,7 @@ def parse_rating(value: Any) -> tuple[float | None, float | None]:
 
 
 def _written_rating(written: str) -> tuple[float | None, float | None]:
-    text = written.strip().lower().replace("\ufe0f", "").replace("−", "-")
+    text = written.translate(PLAIN_SIGNS).strip().lower()
     if text in NO_RATING:
         return None, None
     if match := STARS.fullmatch(text):
@@ -69,7 +73,7 @@ def _written_rating(written: str) -> tuple[float | None, float | None]:
 
 
 def parse_number(written: str) -> float:
-    return float(written.replace(",", "."))
+    return float(written.translate(PLAIN_SIGNS).replace(",", "."))
 
 
 def parse_flag(value: Any) -> bool:
@@ -113,7 +117,7 @@ def _checked_opinion(record: dict[str, Any], length: int) -> dict[str, Any]:
         _check_range("sentence", record["sentence"], length)
     if is_missing(record.get("polarity")):
         return {**record, "polarity": None}
-    polarity = POLARITIES.get(str(record["polarity"]).lower().removeprefix("uncertain-"))
+    polarity = POLARITIES.get(str(record["polarity"]).strip().lower().removeprefix("uncertain-"))
     if polarity is None:
         raise ValueError(f"the polarity {record['polarity']!r} is not positive, negative or neutral")
     return {**record, "polarity": polarity}

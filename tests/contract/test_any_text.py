@@ -80,3 +80,13 @@ def test_markup_gives_the_clean_texts_result_at_its_own_offsets(nlp):
 
     assert holders(marked) == holders(clean)
     assert "Maria Okafor" in holders(clean)
+
+
+@pytest.mark.parametrize(("usual", "saved"), [("\n", "\r\n"), (" ", "\xa0"), ("'", "’")])
+def test_typography_changes_no_holder_and_no_rating(sample, usual, saved):
+    nlp = spacy.load("spacy_authorsent")
+    text = (sample / "articles/bridge.txt").read_text("utf-8") + "\nIt isn't good, and I don't like it."
+    docs = [nlp(text), nlp(text.replace(usual, saved))]
+    one, other = ([" ".join(span.text.split()) for span in doc.spans["holders"]] for doc in docs)
+    assert one == other != []
+    assert docs[0]._.expected_rating == pytest.approx(docs[1]._.expected_rating, abs=0.05)

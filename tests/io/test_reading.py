@@ -23,7 +23,7 @@ SAVED_AS = {
     "crlf": 'id,text,author,rating\r\n1,"Café, lovely\nand quiet",007,4.5\r\n2,Bad; very bad,NA,1\r\n3,No stars,,\r\n',
     "title": "Text\nExported on 2 May, by the shop\n\n" + CLEAN,
     "separator hint": "sep=,\n" + CLEAN,
-    "spaces after commas": CLEAN.replace(",text,", ", text, ").replace(",007,", ", 007, "),
+    "spaces after commas": CLEAN.replace(",", ", ").replace(",  ", ", "),
     "header case": CLEAN.replace("id,text,author,rating", "ID, Text ,AUTHOR,Rating "),
     "empty rows": CLEAN.replace("\n2,", "\n\n,,,\n2,") + "\n,,,\n",
     "empty columns": CLEAN.replace("rating\n", "rating,,\n").replace("4.5\n", "4.5,,\n"),
