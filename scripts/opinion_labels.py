@@ -72,8 +72,17 @@ def _sure_attributions(records: list[Record], shift: int = 0) -> list[Record]:
 
 
 def label_reviews(teacher: Language, rows: Sequence[Row]) -> list[Row]:
+    """In a review, a colon follows a heading and "that said" is an idiom, whatever they are in the news."""
+
+    def is_attribution(text: str, record: Record) -> bool:
+        holder, cue = text[slice(*record["holder"])].lower(), text[slice(*record["expression"][0])]
+        return holder not in ("that", "this", "which", "you") and cue.split()[-1].isalpha()
+
     docs = teacher.pipe(row["text"] for row in rows)
-    return [{**row, "opinions": _sure_attributions(doc._.opinions)} for row, doc in zip(rows, docs, strict=True)]
+    return [
+        {**row, "opinions": [r for r in _sure_attributions(doc._.opinions) if is_attribution(row["text"], r)]}
+        for row, doc in zip(rows, docs, strict=True)
+    ]
 
 
 def add_nested(teacher: Language, rows: Sequence[Row]) -> None:

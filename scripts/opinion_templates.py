@@ -57,7 +57,9 @@ FRAMES = (
     "{own} even though {other}.",
     "{other}.",
     "{own}.",
+    "{lead} {own}.",
 )
+LEADS = ["That said,", "That being said,", "Having said that,", "Needless to say,", "Pros:", "Cons:", "Update:", "Edit:", "Note:", "Verdict:", "Fit:", "Price:", "Plot:"]
 FIELDS = {"h": "holder", "e": "expression", "s": "statement", "t": "target"}
 
 
@@ -73,7 +75,7 @@ def contrast_rows(n_rows: int, seed: int) -> list[dict[str, Any]]:
     for _ in range(n_rows):
         polarity = random.choice(["positive", "negative"])
         other = clause(OTHERS, random.choice(["positive", "negative"]), "o")
-        marked = random.choice(FRAMES).format(other=other, own=clause(OWN, polarity, "w"))
+        marked = random.choice(FRAMES).format(lead=random.choice(LEADS), other=other, own=clause(OWN, polarity, "w"))
         records: dict[str, dict[str, Any]] = {}
         text = ""
         for plain, side, field, inside in re.findall(r"([^\[]*)(?:\[(.)(.) ([^\]]*)\])?", marked):

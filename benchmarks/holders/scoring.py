@@ -1,17 +1,21 @@
 """Training and scoring opinion pipelines on the prepared corpora."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import Any, cast
 
 import spacy
 from spacy.language import Language
+from spacy.training import Example
+from spacy.training.batchers import minibatch_by_words
+from thinc.api import Adam, Optimizer, fix_random_seed
 
 from benchmarks.common import read_corpus, timed
 from spacy_authorsent.opinions.gold import Record
 from spacy_authorsent.opinions.metrics import field_scores, holder_scores
-from spacy_authorsent.training.stages import train_stage
+from spacy_authorsent.training.stages import stage_config, train_stage
 
 Row = dict[str, Any]
 
@@ -53,3 +57,27 @@ def all_scores(rows: Sequence[Row], predicted: Sequence[list[Record]]) -> dict[s
 
 def percent(value: float | None) -> str:
     return "" if value is None else f"{100 * value:.1f}"
+
+
+def blank_pipeline(config: str, overrides: Mapping[str, Any]) -> Language:
+    fix_random_seed(0)
+    return spacy.util.load_model_from_config(stage_config(config, overrides), auto_fill=True)
+
+
+def training_steps(nlp: Language, examples: list[Example], batch_words: int, learn_rate: float) -> Iterator[Optimizer]:
+    """Initialise the pipeline, then yield after each update, without end and without spaCy's checkpoints."""
+    optimizer = Adam(learn_rate, use_averages=True)
+    for _, component in nlp.pipeline:
+        cast(Any, component).initialize(lambda: examples, nlp=nlp)
+    random, shuffled = Random(0), list(examples)
+    while True:
+        random.shuffle(shuffled)
+        for batch in minibatch_by_words(shuffled, batch_words):
+            for _, component in nlp.pipeline:
+                cast(Any, component).update(batch, sgd=optimizer)
+            yield optimizer
+
+
+def holders_only(row: Row) -> Row:
+    """The row with nothing but its holders, which is all that the paper and the peers learn."""
+    return {**row, "opinions": [{"holder": record["holder"]} for record in row["opinions"]], "objective_speech": []}

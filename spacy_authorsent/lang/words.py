@@ -73,6 +73,7 @@ class WordTable(NamedTuple):
     vectors: np.ndarray
     parts: list[list[int]]
     entities: list[list[int]]
+    is_only_a_name: np.ndarray
 
 
 def text_hash(text: str) -> int:
@@ -83,12 +84,13 @@ def text_hash(text: str) -> int:
 def word_table(lang: str) -> WordTable:
     resource = files(__package__) / lang / "word_table.npz"
     if not resource.is_file():
-        return WordTable({}, np.zeros((1, VECTOR_WIDTH), np.float32), [[0, 0]], [[0, 0]])
+        return WordTable({}, np.zeros((1, VECTOR_WIDTH), np.float32), [[0, 0]], [[0, 0]], np.zeros(1, bool))
     with resource.open("rb") as file, np.load(file) as table:
         words = table["words"].tobytes().decode().split("\n")
         vectors = table["vectors"].astype(np.float32) / np.float32(64)
         rows = {word: row for row, word in enumerate(words, 1)}
-        return WordTable(rows, vectors, table["parts"].tolist(), table["entities"].tolist())
+        parts = table["parts"]
+        return WordTable(rows, vectors, parts.tolist(), table["entities"].tolist(), parts[:, 0] == Part.PROPN)
 
 
 class Lexicon:

@@ -1,6 +1,7 @@
 """What a tagger that reads one sentence at a time cannot see: quotations that run on, and speakers' labels."""
 
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 import numpy as np
@@ -9,7 +10,7 @@ from spacy_authorsent.lang.marks import Mark
 from spacy_authorsent.lang.words import Case, Operator, Part, Role
 from spacy_authorsent.opinions.holders import AUTHOR, IMPLICIT, Opinion
 from spacy_authorsent.opinions.linking import contains, gap
-from spacy_authorsent.opinions.mentions import is_speaker_label
+from spacy_authorsent.opinions.mentions import judge_label
 from spacy_authorsent.opinions.words import Sentences, Span
 
 LABEL_WORDS, SIGNATURE_WORDS = 6, 12
@@ -65,18 +66,26 @@ def _quote_sentence(opinions: list[Opinion], words: Span, speaker: Opinion | Non
 
 
 def _label_speakers(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
-    """ "Okafor: text", which holds to the end of its paragraph or the next label."""
+    """ "Okafor: text", which holds to the end of its paragraph or the next label.
+
+    A word that merely looks like a name must open its paragraph, and takes only its own sentence unless the
+    document has several labels, as a transcript does.
+    """
     colons = np.flatnonzero((sentences.words.columns["mark"] == Mark.COLON) & (sentences.quotations == 0))
     labels = {}
     for colon, sentence in zip(colons.tolist(), sentences.of_word[colons].tolist(), strict=True):
         start, end = sentences.extent(sentence)
-        if 0 < colon - start <= LABEL_WORDS and end - colon > 2 and is_speaker_label(sentences.words, start, colon):
-            labels[sentence] = colon
-    for sentence, colon in labels.items():
+        if 0 < colon - start <= LABEL_WORDS and end - colon > 2:
+            label = judge_label(sentences.words, start, colon)
+            opens_paragraph = sentence == 0 or sentences.paragraph(sentence) != sentences.paragraph(sentence - 1)
+            if label.is_certain or (label.is_possible and opens_paragraph):
+                labels[sentence] = colon, label.is_certain, bisect_right(sentences.documents, sentence)
+    n_labels = Counter(document for _, _, document in labels.values())
+    for sentence, (colon, is_certain, document) in labels.items():
         start, end = sentences.extent(sentence)
         speaker = _take_over(chosen[sentence], (start, colon), colon)
         speaker.statement.append((colon + 1, end))
-        for following in range(sentence + 1, len(sentences)):
+        for following in range(sentence + 1, len(sentences)) if is_certain or n_labels[document] > 1 else ():
             if following in labels or sentences.paragraph(following) != sentences.paragraph(sentence):
                 break
             _quote_sentence(chosen[following], sentences.extent(following), speaker)

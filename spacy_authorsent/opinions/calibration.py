@@ -25,7 +25,7 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 class Calibration(NamedTuple):
     """Platt scaling of one or more logits, and the probability from which to report a finding."""
 
-    weights: tuple[float, ...]
+    weights: tuple[float, ...] = (1.0,)
     bias: float = 0.0
     threshold: float = START_THRESHOLD
 
@@ -40,17 +40,13 @@ class Calibration(NamedTuple):
         *weights, bias, threshold = check_array(name, state, np.float64, (n_inputs + 2,), low=-1e3, below=1e3).tolist()
         return cls(tuple(weights), bias, threshold)
 
-    @classmethod
-    def start(cls, n_inputs: int) -> "Calibration":
-        return cls((1 / n_inputs,) * n_inputs)
 
-
-def fit_calibration(logits: Sequence[np.ndarray], truth: np.ndarray, n_gold: int) -> Calibration:
+def fit_calibration(prior: Calibration, logits: Sequence[np.ndarray], truth: np.ndarray, n_gold: int) -> Calibration:
     """Fit on held-out candidates. `n_gold` also counts the true findings that no candidate matches."""
     from scipy.optimize import minimize
 
     inputs = np.column_stack([*logits, np.ones(len(truth))])
-    start = Calibration.start(len(logits)).to_state()[:-1]
+    start = prior.to_state()[:-1]
 
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, moved = inputs @ weights, weights - start
@@ -61,5 +57,5 @@ def fit_calibration(logits: Sequence[np.ndarray], truth: np.ndarray, n_gold: int
     ranked = truth[np.argsort(-inputs @ fitted)]
     best_f = np.max(2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + n_gold), initial=0.0)
     # For calibrated scores the F-score peaks at half its own best value, which is steadier than a search.
-    threshold = (n_gold * best_f / 2 + PRIOR_STRENGTH * START_THRESHOLD) / (n_gold + PRIOR_STRENGTH)
+    threshold = (n_gold * best_f / 2 + PRIOR_STRENGTH * prior.threshold) / (n_gold + PRIOR_STRENGTH)
     return Calibration(tuple(weights), bias, float(threshold))

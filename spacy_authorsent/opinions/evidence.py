@@ -15,10 +15,11 @@ from spacy_authorsent.opinions.words import Sentences
 # Statements are long, so no one extent is likely even when a statement is certain: they take the best path.
 SCORED_CHAINS = ("holder", "expression", "own_expression", "target", "own_target")
 PATH_CHAINS = ("statement", "inner_statement")
-# Each calibration and how many logits it takes. "joint" ones add the sentence classifier's.
+# Where each calibration starts. Its inputs: the tagger's score, the witness, the sentence classifier's score.
 CALIBRATIONS = {
-    **dict.fromkeys(SCORED_CHAINS, 1),
-    **{"implicit": 1, "opinion": 2, "author": 2, "joint_opinion": 3, "joint_author": 3},
+    **dict.fromkeys((*SCORED_CHAINS, "implicit"), Calibration()),
+    **dict.fromkeys(("opinion", "author"), Calibration((1.0, 0.0))),
+    **dict.fromkeys(("joint_opinion", "joint_author"), Calibration((0.5, 0.0, 0.5))),
 }
 # A sentence is likelier to have an opinion the surer the tagger is of any one word in these chains.
 WITNESSES = {"author": ("own_expression",), "opinion": ("holder", "expression", "own_expression")}
@@ -101,9 +102,9 @@ class Evidence:
 
 def fit_calibrations(held_out: list[tuple[Evidence, Gold]]) -> dict[str, Calibration]:
     fitted = {}
-    for name in CALIBRATIONS:
+    for name, prior in CALIBRATIONS.items():
         logits, truths, n_golds = zip(*(_trials(name, *batch) for batch in held_out), strict=True)
-        fitted[name] = fit_calibration(list(np.hstack(logits)), np.concatenate(truths), sum(n_golds))
+        fitted[name] = fit_calibration(prior, list(np.hstack(logits)), np.concatenate(truths), sum(n_golds))
     return fitted
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_authorsent.lang.marks import Mark
-from spacy_authorsent.lang.words import Case, Entity, Part, Role
+from spacy_authorsent.lang.words import Case, Entity, Part, Role, word_table
 from spacy_authorsent.opinions.words import Sentences, Words
 
 TITLES = (Role.MALE_TITLE, Role.FEMALE_TITLE, Role.TITLE)
@@ -31,43 +31,78 @@ def _is_title(roles: np.ndarray) -> np.ndarray:
 def _is_personal(words: Words, where: slice) -> np.ndarray:
     """Whether a word, if it is in a name at all, is likely to be in a person's."""
     columns = words.columns
-    is_unknown = (columns["vector"][where] == 0) & (columns["case"][where] >= Case.TITLE)
-    return (columns["entity"][where] == Entity.PERSON) | is_unknown
+    rows, entities = columns["vector"][where], columns["entity"][where]
+    is_only_a_name = (rows == 0) | (word_table(words.lexicon.lang).is_only_a_name[rows] & (entities == Entity.NONE))
+    return (entities == Entity.PERSON) | (is_only_a_name & (columns["case"][where] == Case.TITLE))
 
 
-def is_speaker_label(words: Words, start: int, end: int) -> bool:
-    """Whether the words name a person, as "Dr. Okafor" does and "Update" does not."""
-    columns, where = words.columns, slice(start, end)
-    if (columns["case"][where] == Case.LOWER).any() or (columns["mark"][where] > Mark.DOTTED).any():
-        return False
-    is_person = _is_personal(words, where) | _is_title(columns["role"][where])
-    is_nominal = np.isin(columns["part"][where], (Part.NONE, Part.PROPN, Part.NOUN, Part.ADJ)) | is_person
-    return bool(is_person[-1] or (end - start > 1 and is_person[-2])) and bool(is_nominal.all())
+class Label(NamedTuple):
+    """Whether the words before a colon may name a speaker, and whether they surely name a person."""
+
+    is_possible: bool
+    is_certain: bool
+
+
+def judge_label(words: Words, start: int, end: int) -> Label:
+    """ "Dr. Okafor" is certain, "Okafor" possible, and "Update" or "Paris" neither."""
+    case, mark, rows, entity, role, part = (
+        words.columns[name][start:end] for name in ("case", "mark", "vector", "entity", "role", "part")
+    )
+    if (case == Case.LOWER).any() or (mark > Mark.DOTTED).any():
+        return Label(False, False)
+    spelled = words.text(start, end).lower().replace(".", " ").split()
+    if not all(map(str.isalpha, spelled)) or words.lexicon.lists.get("headings", frozenset()) & set(spelled):
+        return Label(False, False)
+    is_only_a_name = word_table(words.lexicon.lang).is_only_a_name[rows]
+    is_person = (entity == Entity.PERSON) & (is_only_a_name | (end - start > 1) | (case == Case.NONE))
+    is_known = is_person | _is_title(role)
+    may_be_name = (case > Case.LOWER) & ((rows == 0) | (is_only_a_name & (entity != Entity.PLACE)))
+    is_nominal = np.isin(part, (Part.PROPN, Part.NOUN, Part.ADJ)) & (is_known.any() and end - start > 2)
+    is_possible = bool((is_known | may_be_name | is_nominal).all() and (is_known | may_be_name)[-1])
+    return Label(is_possible, is_possible and bool((is_known & ((rows > 0) | (case == Case.NONE))).any()))
+
+
+def _in_capitalised_name(sentences: Sentences, opens: np.ndarray) -> np.ndarray:
+    words = sentences.words
+    part, role, entity, mark, case = (words.columns[name] for name in ("part", "role", "entity", "mark", "case"))
+    capitalised = case >= Case.TITLE
+    is_noun = ((part <= Part.PROPN) | (part == Part.ADJ) | (entity > 0)) & ((role == 0) | (role > Role.NEGATION))
+    only_opens_sentence = opens[:-1] & (part > 0) & (part != Part.PROPN) & (entity == 0)
+    inside = capitalised & ((is_noun & ~only_opens_sentence) | _is_title(role) | (mark == Mark.DOTTED))
+    mostly_capitals = (sentences.lengths > HEADLINE_WORDS) & (
+        4 * sentences.count(case == Case.LOWER) < sentences.lengths
+    )
+    is_headline = mostly_capitals & (sentences.count(words.columns["operator"] * capitalised) > 0)
+    inside &= ~is_headline[sentences.of_word]
+
+    is_hyphen = (mark == Mark.DASH) & ~words.after_space[:-1] & ~words.after_space[1:]
+    # The second half of "Shui-bian", but not of "Okafor-led".
+    inside[2:] |= (
+        inside[:-2]
+        & is_hyphen[1:-1]
+        & (case[2:] == Case.LOWER)
+        & ((words.columns["vector"][2:] == 0) | (part[2:] == Part.PROPN))
+    )
+    joins = is_hyphen | (role == Role.NAME_PARTICLE)
+    joins[1:] |= (mark[1:] == Mark.STOP) & (words.columns["abbreviation"][:-1] > 0)
+    joins[:-1] |= (mark[:-1] == Mark.COMMA) & (role[1:] == Role.NAME_SUFFIX)
+    bridges = joins[1:-1] & ~opens[1:-2] & ~opens[2:-1]
+    followed = inside.copy()
+    followed[1:-1] |= bridges & inside[2:]
+    for _ in range(2):  # "van der Berg" has two words to bridge
+        inside[1:-1] |= bridges & inside[:-2] & followed[2:]
+    return inside
 
 
 def name_runs(sentences: Sentences) -> np.ndarray:
     """(n, 2) the runs of words that look like a name with its titles. Headlines in title case have none."""
     words = sentences.words
-    columns, roles = words.columns, words.columns["role"]
     opens = np.zeros(len(words) + 1, bool)
     opens[sentences.bounds] = True
     if words.lexicon.spaced:
-        capitalised = columns["case"] >= Case.TITLE
-        is_closed_class = (columns["part"] > Part.PROPN) & (columns["part"] != Part.ADJ) & (columns["entity"] == 0)
-        is_noun = ~is_closed_class & ((roles == 0) | (roles > Role.NEGATION))
-        starts_plainly = opens[:-1] & (columns["part"] != Part.PROPN) & (columns["entity"] == 0) & (columns["part"] > 0)
-        inside = capitalised & ((is_noun & ~starts_plainly) | _is_title(roles) | (columns["mark"] == Mark.DOTTED))
-        lower_case = sentences.count(columns["case"] == Case.LOWER)
-        is_headline = (sentences.lengths > HEADLINE_WORDS) & (4 * lower_case < sentences.lengths)
-        inside &= ~((is_headline & (sentences.count(columns["operator"] * capitalised) > 0))[sentences.of_word])
-        joins = (roles == Role.NAME_PARTICLE) | (
-            (columns["mark"] == Mark.DASH) & ~words.after_space[:-1] & ~words.after_space[1:]
-        )
-        joins[1:] |= (columns["mark"][1:] == Mark.STOP) & (columns["abbreviation"][:-1] > 0)
-        joins[:-1] |= (columns["mark"][:-1] == Mark.COMMA) & (roles[1:] == Role.NAME_SUFFIX)
-        inside[1:-1] |= joins[1:-1] & inside[:-2] & (inside[2:] | joins[2:]) & ~opens[1:-2] & ~opens[2:-1]
+        inside = _in_capitalised_name(sentences, opens)
     else:
-        inside = (columns["entity"] == Entity.PERSON) | _is_title(roles)
+        inside = (words.columns["entity"] == Entity.PERSON) | _is_title(words.columns["role"])
     joined = np.zeros(len(words) + 1, bool)
     joined[1:-1] = inside[1:] & inside[:-1] & ~opens[1:-1]
     runs = np.column_stack([np.flatnonzero(inside & ~joined[:-1]), np.flatnonzero(inside & ~joined[1:]) + 1])
@@ -106,6 +141,9 @@ class NameParser:
             text = words.text(start, end)
             return Name(text, tuple(text.lower().split()), is_person=False)
         first = titles[-1] + 1 if titles else personal.index(True)
+        if not titles and first == len(roles) - 1 > 0 and words.columns["entity"][end - 2] == Entity.ORGANISATION:
+            # Many given names, such as Morgan, are better known as companies.
+            first -= int(words.columns["case"][end - 2] == Case.TITLE and not roles[-2])
         text = words.text(start + first, end).lstrip(".- ")
         parts = text.lower().replace(",", "").replace(".", "").split()
         suffix = parts.pop() if n_suffixes and len(parts) > 1 else ""
@@ -119,9 +157,6 @@ class NameParser:
                 if parts[0] in lists.get("male_names", ())
                 else Role.SHE * (parts[0] in lists.get("female_names", ()))
             )
-        elif len(parts) == 1 and gender:
-            # "Mr. Okafor" and "Mrs. Okafor" must not end up with one name.
-            text = words.text(start + titles[-1], end)
         title = words.text(start + titles[-1], start + first).lower() if titles else ""
         return Name(text, tuple(parts), True, suffix, gender, title)
 

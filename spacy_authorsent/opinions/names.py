@@ -58,6 +58,10 @@ def _agree(first: int, second: int) -> bool:
     return not first or not second or first == second
 
 
+def _fullness(name: Name) -> tuple[int, bool]:
+    return sum(map(len, name.parts)), not name.text.isupper()
+
+
 def _same_given_names(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """Initials match the names that they begin, and middle names may be left out."""
     pairs = zip(first[:-1], second[:-1], strict=False)
@@ -71,6 +75,7 @@ class Resolver:
         self._sentences, self._columns = sentences, sentences.words.columns
         self._namesakes: dict[tuple[str, str], list[Referent]] = defaultdict(list)
         self._aliases: dict[str, list[Referent]] = defaultdict(list)
+        self._descriptions: dict[str, Referent] = {}
         self._last_seen: dict[Referent, int] = {}
         # Full names first: a short form may come before the name that it stands for.
         full = [self._add(name) if len(name.parts) > 1 else None for _, _, name in names]
@@ -88,7 +93,7 @@ class Resolver:
         namesakes = self._namesakes[surname, name.suffix]
         for referent in namesakes[-NAMESAKES:]:
             if _agree(referent.gender, name.gender) and _same_given_names(referent.name.parts, name.parts):
-                if len("".join(name.parts)) > len("".join(referent.name.parts)):
+                if _fullness(name) > _fullness(referent.name):
                     referent.name = name
                 return referent
         namesakes.append(referent := Referent(name, name.gender))
@@ -106,7 +111,10 @@ class Resolver:
             aliases = [referent for referent in aliases[-NAMESAKES:] if referent.name.is_person]
         for referents in (self._namesakes.get((word, name.suffix), []), aliases):
             if matches := [referent for referent in referents[-NAMESAKES:] if _agree(referent.gender, name.gender)]:
-                return max(matches, key=lambda referent: self._last_seen.get(referent, -1))
+                latest = max(matches, key=lambda referent: self._last_seen.get(referent, -1))
+                if latest.name.parts == name.parts and _fullness(name) > _fullness(latest.name):
+                    latest.name = name
+                return latest
         return self._add(name)
 
     def is_first_person(self, holder: Span) -> bool:
@@ -123,7 +131,11 @@ class Resolver:
         if referent is None:
             return None
         self._speakers.append(Mention(start, end, referent))
-        return referent.name.text
+        name = referent.name
+        if len(name.parts) == 1 and name.gender and len(self._namesakes[name.parts[0], name.suffix]) > 1:
+            # Only the title tells Mr. Okafor from Mrs. Okafor.
+            return f"{name.title.capitalize()} {name.text}".strip()
+        return name.text
 
     def _named(self, start: int, end: int) -> Referent | None:
         """The name that heads the holder: not the one in "an aide to Okafor" or "Okafor's aide"."""
@@ -145,22 +157,25 @@ class Resolver:
                 and self._columns["role"][mention.start - 1] == Role.TITLE
             )
             leading = parts[phrase_start : mention.start].tolist()
-            if ends_phrase and (is_titled or not {Part.ADP, Part.CCONJ, Part.VERB} & set(leading)):
+            if ends_phrase and (is_titled or not {Part.ADP, Part.PART, Part.CCONJ, Part.VERB} & set(leading)):
                 heads.append((phrase_start == start, mention.referent))
         people = [referent for _, referent in heads if referent.name.is_person]
         return people[0] if people else next((referent for is_first, referent in heads if is_first), None)
 
     def _described(self, start: int, end: int) -> Referent:
-        """ "The mayor" is the last person who had that title; any other description stands for itself."""
-        text = self._sentences.words.text(start, end)
-        *determiner, noun = text.lower().split()
-        role, lists = self._columns["role"][end - 1], self._sentences.words.lexicon.lists
-        if role == Role.TITLE and end - start == 2 and determiner and determiner[0] in lists.get("definite", ()):
-            for mention in reversed(self._recent(start)):
-                if mention.referent.title == noun:
-                    return mention.referent
-        is_person = role == Role.TITLE or (role == Role.PEOPLE and noun in lists.get("one_person", ()))
-        return Referent(Name(text, (noun,), bool(is_person)))
+        """ "The mayor" is the last speaker or name with that noun; any other description stands for itself."""
+        words = self._sentences.words
+        text, role, lists = words.text(start, end), self._columns["role"][end - 1], words.lexicon.lists
+        description = text.lower().split()
+        noun = description[-1]
+        if len(description) == 2 and description[0] in lists.get("definite", ()):
+            for mention in reversed(self._speakers[-RECENT_MENTIONS:] + self._recent(start)):
+                referent = mention.referent
+                if noun == referent.title or (noun == referent.name.parts[-1] and not referent.name.is_person):
+                    return referent
+        is_person = role == Role.TITLE or noun in lists.get("one_person", ())
+        referent = Referent(Name(text, (noun,), bool(is_person)), title=noun if is_person else "")
+        return self._descriptions.setdefault(text.lower(), referent)
 
     def _recent(self, word: int) -> list[Mention]:
         stop = bisect_left(self._starts, word)
@@ -173,20 +188,30 @@ class Resolver:
             return recent[-1].referent if recent and word - recent[-1].end <= 1 else None
         if role < Role.HE:
             return None
-        wants_person = role in (Role.HE, Role.SHE)
-        here, is_quoted = sentences.of_word[word], sentences.quotations[word]
+        here = sentences.of_word[word]
+        if role not in (Role.HE, Role.SHE):
+            return self._last_group(here, plural=role == Role.THEY)
         subjects = [m for m in recent if m.start - sentences.bounds[sentences.of_word[m.start]] <= 1]
         prominent = sorted(self._speakers[-RECENT_MENTIONS:] + subjects, key=lambda mention: mention.start)
-        for mentions in (prominent, recent) if wants_person else (prominent,):
+        for mentions in (prominent, recent):
             for mention in reversed(mentions):
                 referent = mention.referent
-                if here - sentences.of_word[mention.start] > (RECENT_SENTENCES if wants_person else 1):
+                if here - sentences.of_word[mention.start] > RECENT_SENTENCES:
                     break
-                if referent.name.is_person != wants_person or (sentences.quotations[mention.start] and not is_quoted):
-                    continue
-                if not wants_person:
-                    return referent
-                if _agree(referent.gender, role):
+                is_in_view = sentences.quotations[word] or not sentences.quotations[mention.start]
+                if referent.name.is_person and is_in_view and _agree(referent.gender, role):
                     referent.gender = role
                     return referent
         return None
+
+    def _last_group(self, sentence: int, *, plural: bool) -> Referent | None:
+        """ "They" or "it" is the holder just before, if that is no person and agrees in number."""
+        if not self._speakers or sentence - self._sentences.of_word[self._speakers[-1].start] > 1:
+            return None
+        name = (referent := self._speakers[-1].referent).name
+        is_plural = name.parts[-1].endswith(tuple(self._sentences.words.lexicon.lists.get("plural_endings", ())))
+        return (
+            referent
+            if not name.is_person and (is_plural or not plural) and (plural or not is_plural or name.text.istitle())
+            else None
+        )

@@ -44,7 +44,10 @@ def pair_quotes(words: Words, paragraphs: np.ndarray) -> list[Quotation]:
         after_punctuation = not opens_paragraph and Mark.COMMA <= marks[word - 1] < Mark.SPACE
         after_punctuation = after_punctuation and marks[word - 1] not in (Mark.COLON, Mark.DASH)
 
-        if mark == Mark.SINGLE_QUOTE:
+        if mark == Mark.SINGLE_QUOTE and opened == word - 1 and is_single and words.types[word] == words.types[opened]:
+            # The tokenizer splits the typewriter's `` in two.
+            is_single = False
+        elif mark == Mark.SINGLE_QUOTE:
             if opened is None and leans > 0:
                 opened, is_single, continues = word, True, reopens
             elif opened is not None and is_single and not spaced[word]:

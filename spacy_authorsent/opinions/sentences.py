@@ -81,9 +81,11 @@ def _is_attribution(words: Words, start: int, terminal: int, opens: np.ndarray) 
         return True
     if terminal == Mark.STOP and words.lexicon.spaced:
         return False
+    # Chinese ends a quotation with a full stop either way, but a cue and a comma begin something new.
+    endings = (Mark.STOP, Mark.COMMA) if words.lexicon.spaced else (Mark.STOP,)
     for word in range(start, start + ATTRIBUTION_WORDS):
         if opens[word + 1] or marks[word] > Mark.DOTTED:
             return False
-        if words.columns["operator"][word] and marks[word + 1] in (Mark.STOP, Mark.COMMA):
+        if words.columns["operator"][word] and marks[word + 1] in endings:
             return True
     return False

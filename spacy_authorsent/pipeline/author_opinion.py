@@ -25,7 +25,7 @@ class AuthorOpinion(OpinionPipe):
     """
 
     # "other" is the probability of someone else's opinion, given that there is none of the writer's.
-    calibration_inputs = MappingProxyType({"author": 1, "other": 1})
+    uncalibrated = MappingProxyType({"author": Calibration(), "other": Calibration()})
 
     @property
     def learns_by_steps(self) -> bool:
@@ -60,7 +60,7 @@ class AuthorOpinion(OpinionPipe):
         truth, competing = class_targets(np.vstack([gold.sentences for _, gold in held_out]))
         trials = {"author": (author, 1, competing[:, 1]), "other": (other, 2, competing[:, 2] & ~truth[:, 1])}
         return {
-            name: fit_calibration([logits[known]], truth[known, label], truth[known, label].sum())
+            name: fit_calibration(Calibration(), [logits[known]], truth[known, label], truth[known, label].sum())
             for name, (logits, label, known) in trials.items()
         }
 

@@ -37,7 +37,7 @@ Predictions = list[tuple[WordBatch, list[list[Record]]]]
 class OpinionHolder(OpinionPipe):
     """Sets `doc._.opinions` and the holders' spans, and sentence starts where a Doc has none."""
 
-    calibration_inputs = CALIBRATIONS
+    uncalibrated = CALIBRATIONS
 
     def __init__(
         self,

@@ -40,7 +40,7 @@ MISFITS = {
 class OpinionPipe(Component, TrainablePipe):
     """`fields` names what the training data had gold for; it is None until there is a trained model."""
 
-    calibration_inputs: Mapping[str, int]
+    uncalibrated: Mapping[str, Calibration]
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class OpinionPipe(Component, TrainablePipe):
         self.listens = any("listener" in node.name for node in model.walk())
         self.fields: frozenset[str] | None = None
         self.dictionary: tuple[tuple[str, tuple[str, ...]], ...] = ()
-        self.calibrations = {name: Calibration.start(n) for name, n in self.calibration_inputs.items()}
+        self.calibrations = dict(self.uncalibrated)
 
     @property
     def is_trained(self) -> bool:
@@ -148,7 +148,7 @@ class OpinionPipe(Component, TrainablePipe):
         self.dictionary = _frozen(lists)
         self._report_misfits(gold)
 
-        self.calibrations = {name: Calibration.start(n) for name, n in self.calibration_inputs.items()}
+        self.calibrations = dict(self.uncalibrated)
         self._n_examples, self._n_seen, self._n_steps = len(examples), 0, 0
         self.initialize_model(self.read(docs), gold)
         self.fields = frozenset(name for name, count in gold.counts.items() if count) - {*MISFITS, "spans"}
@@ -226,8 +226,8 @@ class OpinionPipe(Component, TrainablePipe):
             raise ModelError("its fields and dictionary must hold only strings")
         self.fields = None
         self.calibrations = {
-            name: Calibration.from_state(name, state["calibrations"][name], n_inputs)
-            for name, n_inputs in self.calibration_inputs.items()
+            name: Calibration.from_state(name, state["calibrations"][name], len(start.weights))
+            for name, start in self.uncalibrated.items()
         }
         load_model_state(self.model, state["layers"])
         self.dictionary, self.fields = _frozen(state["dictionary"]), frozenset(state["fields"])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Model, NumpyOps
 
-BLOCK_ROWS = 48
+from spacy_authorsent.crf.products import product
 
 Backprop = Callable[[Any], Any]
 Shapes = dict[str, tuple[int, ...]]
@@ -23,17 +23,6 @@ class Layer(Model[Any, Any]):
     def __init__(self, name: str, forward: Callable[..., Any], shapes: Callable[["Layer"], Shapes], **options: Any):
         super().__init__(f"authorsent.{name}", forward, ops=NumpyOps(), **options)
         self.shapes = shapes
-
-
-def product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """rows @ matrix. BLAS rounds differently for each shape, so fixed blocks keep a row's result out of
-    reach of the rest of its batch.
-    """
-    n_blocks = -(-len(rows) // BLOCK_ROWS)
-    padded = np.zeros((n_blocks * BLOCK_ROWS, rows.shape[1]), np.float32)
-    padded[: len(rows)] = rows
-    blocks = padded.reshape(n_blocks, BLOCK_ROWS, rows.shape[1]) @ matrix
-    return blocks.reshape(len(padded), matrix.shape[1])[: len(rows)]
 
 
 def random_weights(*shape: int, fan_in: int) -> np.ndarray:
@@ -70,8 +59,7 @@ def _init_affine(model: Layer, X: Any = None, Y: Any = None) -> None:
 
 def _affine(model: Layer, inputs: np.ndarray, is_train: bool) -> tuple[np.ndarray, Backprop]:
     weights = model.get_param("W")
-    outputs = product(inputs, weights)
-    outputs += model.get_param("b")
+    outputs = product(inputs, weights, model.get_param("b"))
 
     def backprop(gradient: np.ndarray) -> np.ndarray:
         model.inc_grad("W", inputs.T @ gradient)

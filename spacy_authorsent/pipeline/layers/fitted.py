@@ -12,12 +12,13 @@ import numpy as np
 
 from spacy_authorsent.checks import check_setting
 from spacy_authorsent.crf.hashing import NO_ROW, Templates, frequent_slots, slot_rows, sum_rows
+from spacy_authorsent.crf.products import product
 from spacy_authorsent.lang.words import VECTOR_WIDTH
 from spacy_authorsent.opinions.calibration import sigmoid
 from spacy_authorsent.opinions.features import hash_words, templates_for
 from spacy_authorsent.opinions.sentence_features import N_FEATURES, operator_features, sentence_features
 from spacy_authorsent.opinions.words import Sentences
-from spacy_authorsent.pipeline.layers.common import Backprop, Layer, Shapes, product
+from spacy_authorsent.pipeline.layers.common import Backprop, Layer, Shapes
 from spacy_authorsent.pipeline.layers.hashed import MAX_FEATURES
 from spacy_authorsent.pipeline.layers.heads import FITTED, READS_SENTENCES
 from spacy_authorsent.pipeline.word_batch import as_batch
@@ -35,7 +36,7 @@ def _layer(name: str, margins: Any, shapes: Any, fit: Any, params: Sequence[str]
 
 
 def _forward(margins: Any, model: Layer, docs: Any, is_train: bool) -> tuple[np.ndarray, Backprop]:
-    author, other = sigmoid(margins(model, as_batch(docs).sentences) + model.get_param("b")).T
+    author, other = sigmoid(margins(model, as_batch(docs).sentences)).T
     return np.column_stack([(1 - author) * (1 - other), author, (1 - author) * other]), lambda gradient: []
 
 
@@ -77,7 +78,9 @@ def _regression_margins(templates: Templates, model: Layer, sentences: Sentences
     of_words = np.zeros((len(rows), 3), np.float32)
     sum_rows(model.get_param("E"), rows, of_words)
     sums = np.add.reduceat(of_words, sentences.bounds[:-1])
-    return sums[:, :2] / np.sqrt(1 + np.abs(sums[:, 2:])) + product(_sentence_vectors(sentences), model.get_param("W"))
+    return sums[:, :2] / np.sqrt(1 + np.abs(sums[:, 2:])) + product(
+        _sentence_vectors(sentences), model.get_param("W"), model.get_param("b")
+    )
 
 
 def _fit_regression(templates: Templates, cost: float, limit: int, model: Layer, X: Any = None, Y: Any = None) -> None:
@@ -118,7 +121,7 @@ def _svm_features(model: Layer, sentences: Sentences) -> np.ndarray:
 
 
 def _svm_margins(model: Layer, sentences: Sentences) -> np.ndarray:
-    return product(_svm_features(model, sentences), model.get_param("W"))
+    return product(_svm_features(model, sentences), model.get_param("W"), model.get_param("b"))
 
 
 def _fit_svm(cost: float, model: Layer, X: Any = None, Y: Any = None) -> None:

@@ -10,7 +10,7 @@ from thinc.api import Model
 
 from spacy_authorsent.checks import check_setting
 from spacy_authorsent.crf.hashing import Templates, frequent_slots, scatter_rows, slot_rows, sum_rows
-from spacy_authorsent.crf.recurrence import UNROLL
+from spacy_authorsent.crf.products import TILE
 from spacy_authorsent.errors import ModelError, SettingError
 from spacy_authorsent.lang.words import VECTOR_WIDTH
 from spacy_authorsent.opinions.features import hash_words, templates_for
@@ -36,12 +36,12 @@ def hashed_encoder(
     """A vector for each token. With `depth` 0 it is linear in the features."""
     check_setting("width", width, 1, MAX_WIDTH)
     check_setting("depth", depth, 0, MAX_DEPTH)
-    check_setting("lstm_width", lstm_width, UNROLL, MAX_WIDTH)
+    check_setting("lstm_width", lstm_width, TILE, MAX_WIDTH)
     check_setting("min_count", min_count, 1, 1000)
     check_setting("max_features", max_features, 1, MAX_FEATURES)
     check_setting("dropout", dropout, 0.0, MAX_DROPOUT)
-    if lstm_width % UNROLL:
-        raise SettingError(f"lstm_width must be a multiple of {UNROLL}, not {lstm_width}")
+    if lstm_width % TILE:
+        raise SettingError(f"lstm_width must be a multiple of {TILE}, not {lstm_width}")
     templates = templates_for(features)
     embedding = Layer(
         "embedding",

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from spacy_authorsent.crf.recurrence import backprop_lstm, run_lstm
+from spacy_authorsent.crf.products import TILE, aligned
+from spacy_authorsent.crf.recurrence import backprop_lstm, group_sentences, run_lstm
 from spacy_authorsent.pipeline.layers.common import Backprop, Layer, Shapes, affine, random_weights
-
-ALIGNMENT = 64
 
 
 def bilstm(width: int, n_in: int) -> Layer:
@@ -30,10 +29,7 @@ def _init(model: Layer, X: Any = None, Y: Any = None) -> None:
 
 
 def _aligned(array: np.ndarray) -> np.ndarray:
-    """A copy that starts on a cache line: loads that straddle two halve the kernels' speed."""
-    buffer = np.empty(array.nbytes + ALIGNMENT, np.uint8)
-    start = -buffer.ctypes.data % ALIGNMENT
-    copy = buffer[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy = aligned(array.shape)
     copy[...] = array
     return copy
 
@@ -45,11 +41,12 @@ def _forward(model: Layer, inputs: tuple[np.ndarray, np.ndarray], is_train: bool
     projected, backprop_projection = model.layers[0](vectors, is_train)
     gates = projected.reshape(n_words, 2, 4 * width)
     cells, states = np.empty((2, n_words, 2, width), np.float32)
-    run_lstm(gates, weights, bounds, cells, states)
+    extents = group_sentences(bounds)
+    run_lstm(gates, weights, extents, cells, states, aligned((TILE, 4 * width)))
 
     def backprop(gradient: np.ndarray) -> np.ndarray:
-        d_states = np.array(gradient, np.float32, order="C").reshape(states.shape)
-        backprop_lstm(gates, _aligned(weights.transpose(0, 2, 1)), bounds, cells, d_states)
+        d_states = np.ascontiguousarray(gradient, np.float32).reshape(states.shape)
+        backprop_lstm(gates, _aligned(weights.transpose(0, 2, 1)), extents, cells, d_states)
         earlier = np.empty_like(states)
         earlier[1:, 0], earlier[:-1, 1] = states[:-1, 0], states[1:, 1]
         earlier[bounds[:-1], 0] = earlier[bounds[1:] - 1, 1] = 0
