@@ -83,9 +83,7 @@ class JAST:
 
     def read(self, token_lists: TokenLists, authors: Authors = None) -> Reading:
         """Each token's topic and label, and each review's likelihood at each rating level."""
-        if not hasattr(self, "posterior_"):
-            raise NotTrainedError("this JAST model is not trained: call fit first")
-        return self.posterior_.read(*self._encode(token_lists, _one_for_each_review("authors", authors, token_lists)))
+        return self._fitted().read(*self._encode(token_lists, _one_for_each_review("authors", authors, token_lists)))
 
     def perplexity(self, token_lists: TokenLists, authors: Authors = None) -> float:
         """Per token, with the rating unknown. All words outside the vocabulary count as one."""
@@ -104,9 +102,14 @@ class JAST:
 
     def top_words(self, topic: int, label: int | None = None, n_words: int = 10) -> list[str]:
         """A topic's most frequent words, under label 0 (negative), 1 (neutral), 2 (positive) or all."""
-        counts = self.posterior_.topic_word_counts[RARE_WORD + 1 :, :, topic]
+        counts = self._fitted().topic_word_counts[RARE_WORD + 1 :, :, topic]
         counts, words = counts.sum(axis=1) if label is None else counts[:, label], list(self.vocabulary_)
         return [words[row] for row in np.argsort(-counts, kind="stable")[:n_words] if counts[row]]
+
+    def _fitted(self) -> Posterior:
+        if not hasattr(self, "posterior_"):
+            raise NotTrainedError("this JAST model is not trained: call fit first")
+        return self.posterior_
 
     def _encode(
         self, token_lists: TokenLists, authors: Sequence[Hashable]

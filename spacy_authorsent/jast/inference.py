@@ -16,6 +16,7 @@ from spacy_authorsent.jast.tables import (
     N_LABELS,
     NEGATIVE,
     NEUTRAL,
+    NO_TOPIC,
     OPEN,
     POSITIVE,
     SYNTACTIC,
@@ -26,6 +27,7 @@ from spacy_authorsent.jast.tables import (
 class Emissions(NamedTuple):
     counts: np.ndarray  # The word table.
     priors: np.ndarray  # WordPriors.words
+    seed_topics: np.ndarray
     scales: np.ndarray  # (columns,) 1 over each column's total, prior included
 
     @classmethod
@@ -33,7 +35,7 @@ class Emissions(NamedTuple):
         class_width = len(priors.is_syntactic)
         topic_width = (counts.shape[1] - class_width) // N_LABELS
         totals = np.repeat(priors.totals, [topic_width] * N_LABELS + [class_width])
-        return cls(counts, priors.words, (1 / (counts[-1] + totals)).astype(np.float32))
+        return cls(counts, priors.words, priors.seed_topics, (1 / (counts[-1] + totals)).astype(np.float32))
 
 
 class Voices(NamedTuple):
@@ -85,6 +87,8 @@ def _emit_by_topic(emissions: Emissions, voices: Voices, review: Review, word: i
             uses = load(emissions.counts, (word, column)) + emissions.priors[word, label]
             liking = load(voices.labels, (review.voice, review.level, label, topic))
             lanes = lanes + uses * load(emissions.scales, (column,)) * liking
+        if emissions.seed_topics[word] != NO_TOPIC:
+            lanes = lanes * only(emissions.seed_topics[word] - topic, 1)
         store(emission, (topic,), lanes)
 
 

@@ -22,9 +22,9 @@ from spacy_authorsent.jast.tables import (
 
 FUNCTION, EITHER, CONTENT = -1, 0, 1
 WORD_PRIOR = 0.02
-NEUTRAL_SHARE = 0.5
+NEUTRAL_SHARE = 0.4
 # How many observations the population is worth to one author while sampling.
-LEVEL_STRENGTH, OPENING_STRENGTH, LABEL_STRENGTH, TRANSITION_STRENGTH = 4.0, 50.0, 30.0, 100.0
+LEVEL_STRENGTH, OPENING_STRENGTH, LABEL_STRENGTH, TRANSITION_STRENGTH = 4.0, 3.0, 30.0, 100.0
 
 
 class Hints(NamedTuple):
@@ -46,13 +46,14 @@ def word_priors(settings: Settings, sizes: Sizes, hints: Hints) -> WordPriors:
         words[:, :SYNTACTIC] = 1 / (sizes.n_topics * N_LABELS)
         words[:, SYNTACTIC] = 1 / (sizes.n_classes * N_LABELS)
     polar = hints.polarity != 0
+    must_be_topical = polar | (hints.role == CONTENT) | (hints.seed_topic != NO_TOPIC)
     words[hints.polarity > 0, NEGATIVE] = words[hints.polarity < 0, POSITIVE] = words[polar, NEUTRAL] = 0
     if sizes.n_classes > CONTINUE + 1:
-        words[(hints.role == FUNCTION) & ~polar, :SYNTACTIC] = 0
-        words[(hints.role == CONTENT) | polar, SYNTACTIC] = 0
+        words[(hints.role == FUNCTION) & ~must_be_topical, :SYNTACTIC] = 0
+        words[must_be_topical, SYNTACTIC] = 0
     else:
         words[:, SYNTACTIC] = 0
-    return WordPriors.of(sizes, words)
+    return WordPriors.of(sizes, words, hints.seed_topic)
 
 
 def label_shares(settings: Settings, n_levels: int) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from spacy_authorsent.jast.chain import Chain
 from spacy_authorsent.jast.counting import count_mention, count_word, word_column
 from spacy_authorsent.jast.draws import draw, draw_strided
-from spacy_authorsent.jast.simd import WIDTH, kernel, load, multiply_into, step
+from spacy_authorsent.jast.simd import WIDTH, load, multiply_into, step
 from spacy_authorsent.jast.tables import FIRST_SYNTACTIC, NO_TOPIC, OPEN, Assignments, Corpus
 
 # A product of this many word probabilities, each times the boost, stays within float64.
@@ -68,19 +68,20 @@ def _redraw_run(chain: Chain, corpus: Corpus, state: Assignments, level: int, ru
     _count_run(chain, corpus, state, level, run, 1)
 
 
-@kernel
+@step
 def redraw_runs(chain: Chain, corpus: Corpus, state: Assignments, doc: int) -> None:
     level, topical, found = np.uint32(state.levels[doc]), chain.positions, 0
     for token in range(np.uint64(corpus.starts[doc]), np.uint64(corpus.starts[doc + 1])):
         topical[np.uint64(found)] = token
         found += state.classes[token] < FIRST_SYNTACTIC
-    first = 0
+    first, is_seeded = 0, False
     for end in range(1, found + 1):
+        is_seeded |= chain.word_priors.seed_topics[corpus.words[topical[end - 1]]] != NO_TOPIC
         if end == found or state.classes[np.uint64(topical[end])] == OPEN:
             # A token step has just redrawn any run of one.
-            if 1 < end - first <= LONGEST_RUN:
+            if 1 < end - first <= LONGEST_RUN and not is_seeded:
                 _redraw_run(chain, corpus, state, level, topical[first:end])
-            first = end
+            first, is_seeded = end, False
 
 
 @step
@@ -109,7 +110,7 @@ def _add_review(chain: Chain, corpus: Corpus, state: Assignments, doc: int, leve
     return log_weight + np.log(weight)
 
 
-@kernel
+@step
 def redraw_level(chain: Chain, corpus: Corpus, state: Assignments, doc: int) -> None:
     n_levels, weights, best = chain.sizes.n_levels, chain.level_weights, -np.inf
     _count_review(chain, corpus, state, doc, np.int64(state.levels[doc]), -1)

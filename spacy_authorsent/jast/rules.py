@@ -6,7 +6,7 @@ from spacy_authorsent.jast.posterior import Posterior, Reading
 from spacy_authorsent.jast.priors import shares
 from spacy_authorsent.jast.tables import N_LABELS, NO_TOPIC
 
-INDEPENDENT_TOKENS = 10
+INDEPENDENT_TOKENS = 30
 
 
 def by_likelihood(reading: Reading, lengths: np.ndarray) -> np.ndarray:

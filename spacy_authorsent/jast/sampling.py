@@ -18,7 +18,7 @@ from spacy_authorsent.jast.posterior import Posterior
 from spacy_authorsent.jast.priors import Hints, sampling_priors, word_priors
 from spacy_authorsent.jast.settings import Settings
 from spacy_authorsent.jast.shards import Block, Shard, pool_authors
-from spacy_authorsent.jast.start import first_state, seed_counts
+from spacy_authorsent.jast.start import first_state
 from spacy_authorsent.jast.tables import UNKNOWN_AUTHOR, Assignments, Corpus, Sizes, aligned_copy
 from spacy_authorsent.jast.threads import ThreadEngine
 from spacy_authorsent.progress import track
@@ -42,7 +42,7 @@ class Sampler:
         self.given, self.corpus = corpus, corpus.select(self.order)
         self.n_authors = int(corpus.authors.max()) + 1
         self.word_priors = word_priors(settings, sizes, hints)
-        self.earlier_words = earlier.word_counts if earlier else seed_counts(sizes, corpus, hints, self.word_priors)
+        self.earlier_words = earlier.word_counts if earlier else np.zeros(sizes.word_table, np.int32)
         self.earlier_authors = earlier.pooled if earlier else 0
 
     def run(

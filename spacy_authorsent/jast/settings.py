@@ -37,8 +37,8 @@ class Settings:
     max_words: int = 50_000
     priors: str = "population"
     tilt: float = 0.8
-    run_length: float = 6.0
-    shrinkage: float = 300.0
+    run_length: float = 2.0
+    shrinkage: float = 3000.0
 
     def __post_init__(self) -> None:
         for name, (low, high) in LIMITS.items():

@@ -26,7 +26,7 @@ from spacy_authorsent.jast.tables import (
 )
 from spacy_authorsent.jast.token_moves import redraw_tokens
 
-RUN_STEP_INTERVAL = 2
+RUN_STEP_INTERVAL = 3
 Part = TypeVar("Part")
 
 

@@ -18,7 +18,6 @@ from spacy_authorsent.jast.tables import (
     Corpus,
     Sizes,
     WordPriors,
-    aligned_zeros,
 )
 
 
@@ -41,22 +40,10 @@ def first_state(
     return state
 
 
-def seed_counts(sizes: Sizes, corpus: Corpus, hints: Hints, priors: WordPriors) -> np.ndarray:
-    """A word table of pseudo-counts: each seed word was already seen in its topic as often as it occurs."""
-    counts = aligned_zeros(sizes.word_table, np.int32)
-    seeds = np.flatnonzero(hints.seed_topic != NO_TOPIC)
-    frequencies = np.bincount(corpus.words, minlength=sizes.n_words)[seeds]
-    allowed = priors.words[seeds, :SYNTACTIC] > 0
-    columns = np.arange(N_LABELS) * sizes.topic_width + hints.seed_topic[seeds, None]
-    counts[seeds[:, None], columns] = np.ceil(allowed * (frequencies / np.maximum(allowed.sum(axis=1), 1))[:, None])
-    counts[-1] = counts[seeds].sum(axis=0)
-    return counts
-
-
 def _first_classes(sizes: Sizes, corpus: Corpus, hints: Hints, priors: WordPriors) -> np.ndarray:
     """(V,) one syntactic class for each function word, and `OPEN` for the others."""
     frequencies = np.bincount(corpus.words, minlength=sizes.n_words)
-    seems_syntactic = is_frequent(frequencies) & (hints.role == EITHER) & (hints.seed_topic == NO_TOPIC)
+    seems_syntactic = is_frequent(frequencies) & (hints.role == EITHER)
     is_syntactic = (priors.words[:, SYNTACTIC] > 0) & (~priors.is_topical | seems_syntactic)
     classes = FIRST_SYNTACTIC + np.arange(sizes.n_words) % max(sizes.n_classes - FIRST_SYNTACTIC, 1)
     return np.where(is_syntactic, classes, OPEN).astype(np.uint8)

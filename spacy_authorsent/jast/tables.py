@@ -134,17 +134,17 @@ class AuthorTables(NamedTuple):
 class WordPriors(NamedTuple):
     words: np.ndarray  # (V, L + 1) float32: gamma for each label, then delta; 0 forbids
     totals: np.ndarray  # (L + 1,) float32
+    seed_topics: np.ndarray  # (V,) int16: the only topic that can emit the word, or NO_TOPIC
     is_topical: np.ndarray  # (V,) whether a topic can emit the word
     is_syntactic: np.ndarray  # (C',) float32, 1 for the classes that emit function words
 
     @classmethod
-    def of(cls, sizes: Sizes, words: np.ndarray) -> "WordPriors":
+    def of(cls, sizes: Sizes, words: np.ndarray, seed_topics: np.ndarray) -> "WordPriors":
         is_syntactic = aligned_zeros((sizes.class_width,), np.float32)
         is_syntactic[FIRST_SYNTACTIC : sizes.n_classes] = 1
         totals = words.sum(axis=0, dtype=np.float64).astype(np.float32)
-        return cls(
-            words, np.where(totals > 0, totals, np.float32(1)), words[:, :SYNTACTIC].sum(axis=1) > 0, is_syntactic
-        )
+        totals[totals == 0] = 1
+        return cls(words, totals, seed_topics, words[:, :SYNTACTIC].sum(axis=1) > 0, is_syntactic)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 from spacy_authorsent.jast.chain import Chain
 from spacy_authorsent.jast.counting import count_mention, count_transition, count_word
 from spacy_authorsent.jast.draws import draw, uniform
-from spacy_authorsent.jast.simd import WIDTH, kernel, load, only, prefetch, step, store, total
+from spacy_authorsent.jast.simd import WIDTH, load, only, prefetch, step, store, total
 from spacy_authorsent.jast.tables import (
     CONTINUE,
     FIRST_SYNTACTIC,
@@ -31,7 +31,7 @@ from spacy_authorsent.jast.tables import (
 )
 
 ZERO, ONE = np.float32(0), np.float32(1)
-PREFETCH_DISTANCE = 3
+PREFETCH_DISTANCE = 6
 
 
 class Site(NamedTuple):
@@ -43,15 +43,17 @@ class Site(NamedTuple):
     before: np.int64  # The neighbours' classes.
     after: np.int64
     last: np.int64  # The previous topical token's topic.
-    pin: int  # The topic that the next topical token continues.
+    pin: int  # The only topic that the token can have, or NO_TOPIC.
 
 
 @step
-def _find_pins(state: Assignments, start: int, end: int, pins: np.ndarray) -> None:
+def _find_pins(chain: Chain, corpus: Corpus, state: Assignments, start: int, end: int) -> None:
+    """Fill `positions` with each token's pin. A seed word is always pinned to its own topic."""
     pin: Any = NO_TOPIC
     for back in range(end - start):
         token = np.uint64(end - 1 - back)
-        pins[np.uint64(end - start - 1 - back)] = pin
+        seed_topic = chain.word_priors.seed_topics[np.uint32(corpus.words[token])]
+        chain.positions[np.uint64(end - start - 1 - back)] = max(pin, seed_topic)
         word_class = np.int64(state.classes[token])
         # Masks, because a branch here could not be predicted.
         is_topical = -np.int64(word_class < FIRST_SYNTACTIC)
@@ -173,7 +175,7 @@ def _redraw_token(chain: Chain, state: Assignments, site: Site) -> None:
     word_class = np.int64(state.classes[site.token])
     if word_class < FIRST_SYNTACTIC:
         _count_topical(chain, state, site, -1)
-    topic = max(site.last, site.pin, 0) if site.pin == NO_TOPIC else site.pin
+    topic = max(site.last, np.int64(0)) if site.pin == NO_TOPIC else site.pin
     opening = continuing = ZERO
     if chain.word_priors.is_topical[site.word]:
         opening, continuing = _weigh_topical(chain, site, topic)
@@ -190,19 +192,18 @@ def _redraw_token(chain: Chain, state: Assignments, site: Site) -> None:
         _count_topical(chain, state, site, 1)
 
 
-@kernel
+@step
 def redraw_tokens(chain: Chain, corpus: Corpus, state: Assignments, doc: int) -> None:
     start, end, level = corpus.starts[doc], corpus.starts[doc + 1], np.uint32(state.levels[doc])
-    _find_pins(state, start, end, chain.positions)
+    _find_pins(chain, corpus, state, start, end)
     for first in range(0, len(chain.run_weights), WIDTH):
         _cache_topics(chain, level, first)
     boundary = np.int64(chain.sizes.n_classes)
     before, last = boundary, np.int64(NO_TOPIC)
     for position in range(start, end):
         upcoming = corpus.words[np.uint64(min(position + PREFETCH_DISTANCE, end - 1))]
-        if upcoming > 200:
-            for column in range(0, chain.word_counts.shape[1], WIDTH):
-                prefetch(chain.word_counts, (upcoming, column))
+        for column in range(0, chain.word_counts.shape[1], WIDTH):
+            prefetch(chain.word_counts, (upcoming, column))
         token, pin = np.uint64(position), chain.positions[np.uint64(position - start)]
         after = np.int64(state.classes[np.uint64(position + 1)]) if position + 1 < end else boundary
         _redraw_token(chain, state, Site(token, np.uint32(corpus.words[token]), level, before, after, last, pin))

@@ -5,18 +5,27 @@ from importlib.resources import files
 from typing import Any
 
 
-def sentiment_lists(lang: str) -> dict[str, Any]:
-    """`stop_words`, `negators`, `contrasts` and `concessions` as lists, and `aspects` as lists by name."""
+def _tables(lang: str) -> dict[str, Any]:
     resource = files(__package__) / lang / "sentiment.toml"
-    tables = tomllib.loads(resource.read_text(encoding="utf-8")) if resource.is_file() else {}
+    return tomllib.loads(resource.read_text(encoding="utf-8")) if resource.is_file() else {}
+
+
+def sentiment_lists(lang: str) -> dict[str, Any]:
+    """`stop_words`, `negators`, `contrasts` and `concessions` as lists, and `domains`: seeds by aspect by domain."""
+    tables = _tables(lang)
     lists = {name: tables.get(name, "").split() for name in ("stop_words", "negators", "contrasts", "concessions")}
-    return lists | {"aspects": {name: words.split() for name, words in tables.get("aspects", {}).items()}}
+    domains = {
+        domain: {name: words.split() for name, words in aspects.items()}
+        for domain, aspects in tables.get("domains", {}).items()
+    }
+    return lists | {"domains": domains}
 
 
 def default_lexicon(lang: str) -> dict[str, float]:
-    """For English, the lexicon of VADER (Hutto and Gilbert 2014; MIT licence)."""
+    """For English, the lexicon of VADER (Hutto and Gilbert 2014; MIT licence), with our amendments."""
     if lang != "en":
         return {}
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-    return SentimentIntensityAnalyzer().lexicon
+    amendments = {word: float(score) for score, words in _tables(lang)["lexicon"].items() for word in words.split()}
+    return SentimentIntensityAnalyzer().lexicon | amendments

@@ -92,15 +92,15 @@ class JastRater(Component, Pipe):
         if nlp is not None and nlp.config["training"].get("max_epochs") == -1:
             raise SettingError(f"'{self.name}' learns from all examples at once, so max_epochs cannot be -1")
         lists, shown = sentiment_lists(self.lang), list[Doc]()
-        known_aspects = lists.pop("aspects")
+        domains = lists.pop("domains")
         lists["stop_words"] += self.stop_words
         cues = Cues(scale_lexicon(default_lexicon(self.lang) if lexicon is None else lexicon), **lists)
         self.rater = train_rater(
             self._reviews(get_examples(), nlp, self.settings, shown),
             self.settings,
             cues,
-            known_aspects if aspect_seeds is None else aspect_seeds,
-            seeds_are_candidates=aspect_seeds is None,
+            seeds=aspect_seeds,
+            domains=list(domains.values()),
             checkpoint=Path(checkpoint) if checkpoint else None,
             scheduler=scheduler,
         )
@@ -157,11 +157,11 @@ class JastRater(Component, Pipe):
         return tables.likely_authors(self.trained, self._analyse(self.trained, [doc])[0].texts, n)
 
     def aspect_table(self) -> list[Row]:
-        """A row a topic, those that move the training ratings most first."""
+        """A row a topic, seeded aspects first, and then by how much they move the training ratings."""
         rows = [
             row | deepcopy(more) for row, more in zip(tables.aspect_table(self.trained), self.examples, strict=True)
         ]
-        return sorted(rows, key=lambda row: -abs(row["effect"]) * row["mention_share"] ** 0.5)
+        return sorted(rows, key=lambda row: (not row["seeded"], -row["effect_low"] * row["mention_share"] ** 0.5))
 
     def author_table(self) -> list[Row]:
         """A row a known author. Harshness is how far they rate below what their words suggest."""

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from spacy_authorsent.jast.tables import NO_TOPIC
+from spacy_authorsent.jast.tables import NO_TOPIC, offsets_of
 from spacy_authorsent.rating.aspects import clause_topics, find_mentions, sum_by_topic
 from spacy_authorsent.rating.cues import SYMBOL
 from spacy_authorsent.rating.head import token_sentiments
 from spacy_authorsent.rating.model import Analysis, Rater
 
 Row = dict[str, Any]
-N_EVIDENCE = 5
+N_EVIDENCE, EVIDENCE_SHARE = 5, 0.3
 N_EXPLAINED_WORDS = 10
 
 
@@ -23,16 +23,13 @@ def aspect_records(rater: Rater, analysis: Analysis, spans: np.ndarray) -> list[
     contributions = sum_by_topic(analysis.contributions, clause_topics(topics, marks.clauses), marks.docs, counts.shape)
     docs, found = cells = np.nonzero(counts)
 
-    topical = np.flatnonzero(topics != NO_TOPIC)
-    ranked = topical[np.lexsort((-np.abs(analysis.contributions[topical]), topics[topical], marks.docs[topical]))]
     sizes = counts[cells]
-    ranks = np.arange(len(ranked)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    evidence, ends = spans[ranked[ranks < N_EVIDENCE]].tolist(), np.cumsum(np.minimum(sizes, N_EVIDENCE))
-    starts, weights = ends - np.minimum(sizes, N_EVIDENCE), sizes / counts.sum(axis=1)[docs]
+    evidence, n_evidence = _evidence(analysis, contributions, sizes)
+    offsets, edges, weights = spans[evidence].tolist(), offsets_of(n_evidence), sizes / counts.sum(axis=1)[docs]
 
     records: list[list[Row]] = [[] for _ in counts]
     order = np.argsort(-sizes, kind="stable")
-    columns = (docs, found, weights, sentiments[cells], contributions[cells], starts, ends)
+    columns = (docs, found, weights, sentiments[cells], contributions[cells], edges[:-1], edges[1:])
     for doc, topic, weight, sentiment, contribution, start, end in zip(
         *(c[order].tolist() for c in columns), strict=True
     ):
@@ -43,10 +40,22 @@ def aspect_records(rater: Rater, analysis: Analysis, spans: np.ndarray) -> list[
                 "weight": weight,
                 "sentiment": sentiment,
                 "contribution": contribution,
-                "evidence": evidence[start:end],
+                "evidence": offsets[start:end],
             }
         )
     return records
+
+
+def _evidence(analysis: Analysis, totals: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each review's each topic in turn, the tokens that push hardest the way that the topic does; and how many."""
+    topical = np.flatnonzero(analysis.reading.tokens.topics != NO_TOPIC)
+    docs, topics = analysis.marks.docs[topical], analysis.reading.tokens.topics[topical]
+    pushes = analysis.contributions[topical] * np.sign(totals[docs, topics])
+    order, groups = np.lexsort((-pushes, topics, docs)), np.repeat(np.arange(len(sizes)), sizes)
+    pushes, firsts = pushes[order], offsets_of(sizes)[groups]
+    ranks = np.arange(len(order)) - firsts
+    matters = (ranks == 0) | (ranks < N_EVIDENCE) & (pushes > EVIDENCE_SHARE * np.abs(pushes[firsts]))
+    return topical[order[matters]], np.bincount(groups[matters], minlength=len(sizes))
 
 
 def token_columns(analysis: Analysis, spans: np.ndarray) -> list[list[list[Any]]]:

@@ -48,8 +48,7 @@ def fit_head(
 ) -> HeadFit:
     """`sample` lists the rated reviews behind `design`. Other rated ones only inform their authors' effects."""
     targets, lengths = ratings[sample], evidence.texts.lengths[sample]
-    uses_authors = "author" in settings.head_inputs and not settings.unsupervised
-    authors = evidence.authors if uses_authors else [None] * len(ratings)
+    authors = evidence.authors if "author" in settings.head_inputs else [None] * len(ratings)
     numbers = encode_authors(authors, number_authors(authors))
     fits = fit_ngram_models(design, targets, numbers[sample], lengths, evidence.folds[sample])
     extremes = np.maximum(np.quantile(lengths, [0.005, 0.995]), 1).tolist()

@@ -16,9 +16,11 @@ from spacy_authorsent.rating.vocabulary import Vocabulary
 
 Seeds = Mapping[str, Sequence[str]]
 CLEAR_SENTIMENT = 0.35
-# An aspect is discussed if this share of its seeds each make up this share of all tokens.
-DISCUSSED_SEEDS, DISCUSSED_SHARE = 0.45, 8e-5
-SEEDED_SHARE_OF_TOPICS = 0.6
+# Words as common as "film" in film reviews would head every topic.
+GENERIC_SHARE, GENERIC_COUNT = 0.0018, 500
+# An aspect's coverage is the share of its seeds that each make up `COMMON_SHARE` of all tokens.
+COMMON_SHARE, LEAST_COVERAGE, NEARLY_BEST = 8e-5, 0.2, 0.8
+SEEDED_SHARE_OF_TOPICS = 0.75
 # A subject is a word that, once used, comes back in the same review or item this much more than by chance.
 SUBJECT_REPEATS = 0.15
 SUBJECT_CONCENTRATION = 0.3
@@ -31,10 +33,8 @@ def word_hints(
     corpus: Corpus,
     items: Sequence[Hashable],
     seeds: Seeds,
-    *,
-    seeds_are_candidates: bool,
-) -> tuple[Hints, list[str]]:
-    """The hints, and the names of the seeded topics, which come first."""
+) -> Hints:
+    """Seeded topics come first, in the order of `seeds`."""
     uses = sparse.csr_array(
         (np.ones(len(corpus.words), np.int32), corpus.words.copy(), corpus.starts.copy()),
         (corpus.n_docs, len(vocabulary)),
@@ -52,19 +52,38 @@ def word_hints(
         hints.role[words] = np.where(is_content, CONTENT, FUNCTION)
     if settings.topic_words == "aspects":
         hints.role[_is_subject(uses, items)] = FUNCTION
+        hints.role[uses.sum(axis=0) > max(GENERIC_SHARE * len(corpus.words), GENERIC_COUNT)] = FUNCTION
     hints.role[RARE_WORD] = FUNCTION
 
     rows = _seed_rows(vocabulary, seeds)
-    if seeds_are_candidates:
-        rows = _discussed(rows, seeds, uses, int(SEEDED_SHARE_OF_TOPICS * settings.n_topics))
-    elif len(rows) > settings.n_topics:
+    if len(rows) > settings.n_topics:
         raise SettingError(f"aspect_seeds has {len(rows)} aspects, more than n_topics = {settings.n_topics}")
     for topic, (name, seed_rows) in reversed(list(enumerate(rows.items()))):
         if not seed_rows:
             raise SettingError(f"the training reviews hardly use any seed word of the aspect {name!r}")
-        hints.seed_topic[seed_rows], hints.role[seed_rows] = topic, CONTENT
+        hints.seed_topic[seed_rows] = topic
     hints.polarity[words.stop :] = np.sign(hints.polarity[np.array(vocabulary.pair_rows)].sum(axis=0))
-    return hints, list(rows)
+    return hints
+
+
+def discussed_aspects(domains: Sequence[Seeds], vocabulary: Vocabulary, corpus: Corpus, n_topics: int) -> Seeds:
+    """From the domains that fit the reviews best, the aspects that they discuss.
+
+    Going by single aspects would not do: film reviews say "works", "easy" and "looks" often enough.
+    """
+    is_common = np.bincount(corpus.words, minlength=len(vocabulary)) >= COMMON_SHARE * len(corpus.words)
+    coverages = [
+        {name: is_common[rows].sum() / len(seeds[name]) for name, rows in _seed_rows(vocabulary, seeds).items()}
+        for seeds in domains
+    ]
+    fits = [np.mean(list(coverage.values())) for coverage in coverages]
+    found = [
+        (share, name, seeds[name])
+        for seeds, coverage, fit in zip(domains, coverages, fits, strict=True)
+        for name, share in coverage.items()
+        if fit >= max(NEARLY_BEST * max(fits), LEAST_COVERAGE) and share >= LEAST_COVERAGE
+    ]
+    return {name: words for _, name, words in sorted(found, reverse=True)[: int(SEEDED_SHARE_OF_TOPICS * n_topics)]}
 
 
 def burstiness(uses: sparse.csr_array) -> np.ndarray:
@@ -92,11 +111,3 @@ def _seed_rows(vocabulary: Vocabulary, seeds: Seeds) -> dict[str, list[int]]:
     for row, word in enumerate(vocabulary.words, 1):
         rows.setdefault(word, []).append(row)
     return {name: [row for word in words for row in rows.get(word.lower(), ())] for name, words in seeds.items()}
-
-
-def _discussed(rows: dict[str, list[int]], seeds: Seeds, uses: sparse.csr_array, limit: int) -> dict[str, list[int]]:
-    """The aspects with the widest share of their seeds in common use."""
-    is_common = uses.sum(axis=0) >= DISCUSSED_SHARE * uses.sum()
-    coverage = {name: is_common[rows[name]].sum() / len(seeds[name]) for name in rows}
-    ranked = sorted(rows, key=coverage.__getitem__, reverse=True)[:limit]
-    return {name: rows[name] for name in ranked if coverage[name] >= DISCUSSED_SEEDS}

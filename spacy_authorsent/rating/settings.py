@@ -17,10 +17,10 @@ HEAD_INPUTS = ("ngrams", "lexicon", "jast", "length", "author")
 class RaterSettings(Settings):
     """JAST's own settings and those around it. See docs/rater.md for what each does."""
 
-    n_topics: int = 30
+    n_topics: int = 20
     n_classes: int = 12
     n_iter: int = 200
-    joint_iter: int = 20
+    joint_iter: int = 10
     unsupervised: bool = False
     scale: Sequence[float] | None = None
     rule: str = "head"

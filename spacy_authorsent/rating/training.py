@@ -1,6 +1,6 @@
 """Training a rater, and extending a trained one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,14 +17,14 @@ from spacy_authorsent.rating.cues import SYMBOL, Cues
 from spacy_authorsent.rating.effects import Effects
 from spacy_authorsent.rating.head import SIGNALS, token_signals
 from spacy_authorsent.rating.head_training import Evidence, fit_head
-from spacy_authorsent.rating.hints import Seeds, word_hints
+from spacy_authorsent.rating.hints import Seeds, discussed_aspects, word_hints
 from spacy_authorsent.rating.model import Rater
 from spacy_authorsent.rating.naming import TopicWords
 from spacy_authorsent.rating.ngram_models import Design
 from spacy_authorsent.rating.ordinal import check_on_scale, expected_ratings, median_ratings, scale_values
 from spacy_authorsent.rating.ridge import N_FOLDS
 from spacy_authorsent.rating.scores import SCORE_KEYS, rating_scores
-from spacy_authorsent.rating.self_training import guess_ratings
+from spacy_authorsent.rating.self_training import fit_unsupervised_head
 from spacy_authorsent.rating.settings import RaterSettings
 from spacy_authorsent.rating.texts import Reviews, Texts
 from spacy_authorsent.rating.topic_training import TopicTrainer
@@ -37,21 +37,21 @@ def train_rater(
     reviews: Reviews,
     settings: RaterSettings,
     cues: Cues,
-    seeds: Seeds,
     *,
-    seeds_are_candidates: bool = False,
+    seeds: Seeds | None = None,
+    domains: Sequence[Seeds] = (),
     checkpoint: Path | None = None,
     scheduler: str | None = None,
 ) -> Rater:
-    """If `seeds_are_candidates`, only those aspects are seeded that the reviews discuss."""
+    """Without `seeds`, aspects are picked from the `domains` that the reviews seem to be about."""
     texts, ratings = _usable_texts(reviews.texts, settings, cues), _usable_ratings(reviews, settings)
     values, level_ratings = _choose_scale(texts, ratings, settings, cues)
     vocabulary, author_numbers = Vocabulary.learn(texts, cues, settings), number_authors(reviews.authors)
     authors = encode_authors(reviews.authors, author_numbers)
     corpus = Corpus(_encode(texts, vocabulary, cues), texts.starts, authors, encode_levels(ratings, level_ratings))
-    hints, seeded = word_hints(
-        settings, vocabulary, cues, corpus, reviews.items, seeds, seeds_are_candidates=seeds_are_candidates
-    )
+    if seeds is None:
+        seeds = discussed_aspects(domains, vocabulary, corpus, settings.n_topics)
+    hints = word_hints(settings, vocabulary, cues, corpus, reviews.items, seeds)
 
     random = np.random.default_rng(settings.seed)
     folds = random.permutation(texts.n_docs) % N_FOLDS
@@ -67,14 +67,15 @@ def train_rater(
     evidence = Evidence(texts, cues, reviews.authors, folds, signals)
     candidates = random.permutation(np.flatnonzero(~np.isnan(ratings) | settings.unsupervised))
     sample = _head_sample(candidates, texts.lengths, ratings, settings.head_tokens)
-    design, targets = Design.of(texts, sample, cues, settings.max_features), ratings.copy()
+    design = Design.of(texts, sample, cues, settings.max_features)
     if settings.unsupervised:
-        targets[sample] = guess_ratings(evidence, sample, design, values)
-    head, residuals, probabilities = fit_head(settings, evidence, targets, values, sample, design)
-
-    residuals[np.isnan(ratings)] = np.nan
+        head, targets = fit_unsupervised_head(evidence, values, sample, design, settings.head_inputs)
+        residuals, scores = ratings, dict.fromkeys(SCORE_KEYS)
+    else:
+        head, residuals, probabilities = fit_head(settings, evidence, ratings, values, sample, design)
+        targets = ratings[sample]
+        scores = rating_scores(targets, median_ratings(probabilities, values), expected_ratings(probabilities, values))
     author_effects = Effects.fit(reviews.authors, ratings, residuals)
-    guesses = median_ratings(probabilities, values), expected_ratings(probabilities, values)
     return Rater(
         settings,
         cues,
@@ -85,10 +86,10 @@ def train_rater(
         head,
         author_effects,
         Effects.fit(reviews.groups, ratings, residuals),
-        TopicWords(posterior, vocabulary.names(cues)).topic_names(seeded),
-        len(seeded),
-        AspectFigures.fit(mentions, sample, targets[sample] - author_effects.means[authors[sample]]),
-        dict.fromkeys(SCORE_KEYS) if settings.unsupervised else rating_scores(ratings[sample], *guesses),
+        TopicWords(posterior, vocabulary.names(cues)).topic_names(list(seeds)),
+        len(seeds),
+        AspectFigures.fit(mentions, sample, targets - author_effects.means[authors[sample]]),
+        scores,
     )
 
 

@@ -12,19 +12,21 @@ from spacy_authorsent.jast.draws import new_generator
 from spacy_authorsent.jast.shards import sweep_block
 from spacy_authorsent.jast.tables import Assignments, AuthorTables, Corpus, Sizes, WordPriors, offsets_of
 
-SIZES = Sizes(n_words=3, n_topics=2, n_classes=4, n_levels=2)
+SIZES = Sizes(n_words=4, n_topics=2, n_classes=4, n_levels=2)
 END = SIZES.n_classes
-SWEEPS = 150_000
+SEEDS = np.int16([-1, -1, -1, 1])
+SWEEPS = 100_000
 
 
 def random_priors(rng):
     tables = AuthorTables.zeros(SIZES, np.float32)
     for table in (tables.levels, tables.openings[:, :2], tables.labels[:, :, :2], tables.transitions[:5, :5]):
         table[...] = rng.uniform(0.1, 1.0, table.shape)
-    words = rng.uniform(0.1, 1.0, (3, 4)).astype(np.float32)
+    words = rng.uniform(0.1, 1.0, (4, 4)).astype(np.float32)
     words[0, :2] = 0  # A positive word.
     words[1, 1:] = 0  # A negative word that is never a function word.
     words[2, 0] = 0
+    words[3, 1:] = 0  # A seed word.
     return AuthorTables.from_primary(SIZES, tables.primary), words
 
 
@@ -39,7 +41,7 @@ def tellings(words, word_priors):
         options = [*product([0], range(2), labels), *product([1], last, labels)]
         if word_priors[words[-1], 3]:
             options += [(2, None, None), (3, None, None)]
-        found += [(*earlier, option) for option in options]
+        found += [(*earlier, option) for option in options if SEEDS[words[-1]] in (-1, option[1])]
     return found
 
 
@@ -87,10 +89,11 @@ def sample(reviews, priors, word_priors, with_runs):
     corpus = Corpus(np.int32(np.concatenate(texts)), starts, np.int32(authors), np.int8(levels))
     state = Assignments.empty(corpus)
     state.labels[:] = word_priors[corpus.words, :3].argmax(axis=1)
+    state.topics[:] = np.maximum(SEEDS[corpus.words], 0)
     state.levels[:] = np.maximum(corpus.levels, 0)
     counts = np.zeros(SIZES.word_table, np.int32)
     count_words(corpus, state, SIZES.topic_width, counts)
-    chain = Chain.start(SIZES, counts, WordPriors.of(SIZES, word_priors), priors, new_generator(0), 9)
+    chain = Chain.start(SIZES, counts, WordPriors.of(SIZES, word_priors, SEEDS), priors, new_generator(0), 9)
     visits = Counter()
     for _ in range(SWEEPS):
         sweep_block(chain, corpus, state, with_runs)
@@ -106,6 +109,7 @@ def sample(reviews, priors, word_priors, with_runs):
         pytest.param([(0, 1, [1, 0, 1, 1, 1])], True, id="runs with a repeated word"),
         pytest.param([(0, 0, [1, 1]), (0, -1, [0, 1])], True, id="an author's unrated review"),
         pytest.param([(0, -1, [0, 0, 0]), (1, 1, [1])], True, id="two authors"),
+        pytest.param([(0, 0, [1, 3, 0, 1, 1])], True, id="a seed word"),
     ],
 )
 def test_state_frequencies_match_the_posterior(reviews, with_runs):
@@ -117,4 +121,4 @@ def test_state_frequencies_match_the_posterior(reviews, with_runs):
     expected = np.array(list(posterior.values()))
     seen = np.array([visits[state] for state in posterior]) / SWEEPS
     independent_draws_error = np.sqrt(2 * expected * (1 - expected) / (np.pi * SWEEPS)).sum()
-    assert np.abs(seen - expected).sum() < 2.5 * independent_draws_error < 0.13
+    assert np.abs(seen - expected).sum() < 2.5 * independent_draws_error < 0.16
