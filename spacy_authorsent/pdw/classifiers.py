@@ -46,7 +46,7 @@ def fit_logistic(features: Matrix, groups: np.ndarray, n_groups: int, scaling: S
     deviations = np.maximum(StandardScaler(with_mean=False).fit(features).scale_, LEAST_DEVIATION * scaling.sizes)
     scales = np.where(scaling.is_first_order, FIRST_ORDER_SCALE, 1) / deviations
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = LogisticRegression(C=strength, max_iter=300).fit(features * scales, groups)
+        fitted = LogisticRegression(C=strength, solver="newton-cg").fit(features * scales, groups)
     coefficients, intercepts = fitted.coef_.T * scales[:, None], fitted.intercept_
     if len(fitted.classes_) == 2:
         coefficients, intercepts = coefficients * [-0.5, 0.5], intercepts * [-0.5, 0.5]

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from spacy_authorsent.compiled import compile_kernel
 
+MAX_SIZE = 8
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _EMPTY = np.uint64(0)
-# One record holds all that a lookup touches, so that a term costs one cache miss.
-_SLOT = np.dtype([("key", np.uint64), ("term", np.int64), ("entry", np.int64), ("origin", np.int64)])
-MAX_SIZE = 8
+# One small record holds all that a lookup needs, so that it costs one cache miss. `place` is where the
+# term stands among the entries of the last document that had it.
+_SLOT = np.dtype([("key", np.uint64), ("term", np.int32), ("place", np.int32)])
 
 
 class Units(NamedTuple):
@@ -30,32 +31,31 @@ class NgramCounts(NamedTuple):
     counts: NDArray[np.float32]  # (n_entries,)
     keys: NDArray[np.uint64]  # (n_terms,) the same in every corpus and process
     starts: NDArray[np.int64]  # (n_terms,) where in the units each first occurs
-    sizes: NDArray[np.int64]  # (n_terms,) its length in units
+    sizes: NDArray[np.uint8]  # (n_terms,) its length in units
 
 
 def count_ngrams(units: Units, shortest: int, longest: int) -> NgramCounts:
     """Count each document's runs of `shortest` to `longest` units."""
     most_ngrams = np.diff(units.bounds) * (longest - shortest + 1)
     # Pages of these that are never written take no memory.
-    terms = np.empty(most_ngrams.sum(), np.int32)
-    counts = np.empty(len(terms), np.float32)
-    offsets = np.zeros(len(units.bounds), np.int64)
+    room = most_ngrams.sum()
+    found = NgramCounts(
+        np.zeros(len(units.bounds), np.int64),
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+        np.empty(room, np.uint64),
+        np.empty(room, np.int64),
+        np.empty(room, np.uint8),
+    )
     table = np.zeros(1, _SLOT)
     document = n_terms = 0
     while document < len(most_ngrams):
         needed = 2 * (n_terms + int(most_ngrams[document]))
-        grown = np.zeros(max(4 * len(table), 1 << needed.bit_length()), _SLOT)
-        _rehash(table, grown)
-        table = grown
-        document, n_terms = _count_until_full(
-            units, shortest, longest, table, offsets, terms, counts, document, n_terms
-        )
-    slots = np.empty(n_terms, _SLOT)
-    used = table[table["key"] != _EMPTY]
-    slots[used["term"]] = used
-    starts, extra_units = np.divmod(slots["origin"], MAX_SIZE)
+        table = np.zeros(max(4 * len(table), 1 << needed.bit_length()), _SLOT)
+        document, n_terms = _count_until_full(units, shortest, longest, table, found, document, n_terms)
+    offsets, terms, counts, keys, starts, sizes = found
     end = offsets[-1]
-    return NgramCounts(offsets, terms[:end], counts[:end], slots["key"].copy(), starts, extra_units + 1)
+    return NgramCounts(offsets, terms[:end], counts[:end], keys[:n_terms], starts[:n_terms], sizes[:n_terms])
 
 
 @compile_kernel(inline="always")
@@ -65,56 +65,47 @@ def _extend(key: np.uint64, unit: np.uint64) -> np.uint64:
 
 
 @compile_kernel(inline="always")
-def _find(table: NDArray[np.void], key: np.uint64) -> np.int64:
+def _find(table: NDArray[np.void], key: np.uint64) -> np.void:
     """The slot that holds `key`, or the empty one where it belongs."""
     mask = len(table) - 1
-    slot = np.int64(key >> np.uint64(1)) & mask
-    while table[slot]["key"] != key and table[slot]["key"] != _EMPTY:
-        slot = (slot + 1) & mask
-    return slot
-
-
-@compile_kernel()
-def _rehash(table: NDArray[np.void], grown: NDArray[np.void]) -> None:
-    for slot in range(len(table)):
-        if table[slot]["key"] != _EMPTY:
-            grown[_find(grown, table[slot]["key"])] = table[slot]
+    index = np.int64(key >> np.uint64(1)) & mask
+    while table[index]["key"] != key and table[index]["key"] != _EMPTY:
+        index = (index + 1) & mask
+    return table[index]
 
 
 @compile_kernel()
 def _count_until_full(
-    units: Units,
-    shortest: int,
-    longest: int,
-    table: NDArray[np.void],
-    offsets: NDArray[np.int64],
-    terms: NDArray[np.int32],
-    counts: NDArray[np.float32],
-    document: int,
-    n_terms: int,
+    units: Units, shortest: int, longest: int, table: NDArray[np.void], found: NgramCounts, document: int, n_terms: int
 ) -> tuple[int, int]:
-    """Count whole documents while the table is sure to stay half empty; return where it got to."""
+    """Go on from `document` with an empty table, while it is sure to stay half empty; return how far it got."""
     ids, bounds, unit_keys = units
+    offsets, terms, counts, keys, starts, sizes = found
+    for term in range(n_terms):
+        slot = _find(table, keys[term])
+        slot["key"], slot["term"] = keys[term], term
     while document < len(bounds) - 1:
         first, last = bounds[document], bounds[document + 1]
         if 2 * (n_terms + (last - first) * (longest - shortest + 1)) > len(table):
             break
-        first_entry = entry = offsets[document]
+        first_entry = end = offsets[document]
         for start in range(first, last):
             key = _MULTIPLIER
-            for extra_units in range(min(longest, last - start)):
-                key = _extend(key, unit_keys[ids[start + extra_units]])
-                if extra_units + 1 < shortest:
+            for size in range(1, min(longest, last - start) + 1):
+                key = _extend(key, unit_keys[ids[start + size - 1]])
+                if size < shortest:
                     continue
-                slot = table[_find(table, key)]
+                slot = _find(table, key)
                 if slot["key"] == _EMPTY:
-                    slot["key"], slot["term"], slot["entry"] = key, n_terms, -1
-                    slot["origin"] = start * MAX_SIZE + extra_units
+                    slot["key"], slot["term"] = key, n_terms
+                    keys[n_terms], starts[n_terms], sizes[n_terms] = key, start, size
                     n_terms += 1
-                if slot["entry"] < first_entry:
-                    slot["entry"], terms[entry], counts[entry] = entry, slot["term"], 0
-                    entry += 1
-                counts[slot["entry"]] += 1
+                entry = first_entry + slot["place"]
+                if entry < end and terms[entry] == slot["term"]:
+                    counts[entry] += 1
+                else:
+                    slot["place"], terms[end], counts[end] = end - first_entry, slot["term"], 1
+                    end += 1
         document += 1
-        offsets[document] = entry
+        offsets[document] = end
     return document, n_terms

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from spacy_authorsent.pdw.corpus import Corpus, Gold, build_corpus
 from spacy_authorsent.pdw.features import BagOfWords, DocumentWeights, Matrix
 from spacy_authorsent.pdw.folds import deal_folds
 from spacy_authorsent.pdw.forest import Forest
-from spacy_authorsent.pdw.model import Label, ProfileModel, TraitModel
+from spacy_authorsent.pdw.model import Calibration, Label, ProfileModel, TraitModel
 from spacy_authorsent.pdw.ridge import split_by_view
 from spacy_authorsent.pdw.scores import trait_scores
 from spacy_authorsent.pdw.settings import Settings
@@ -20,10 +20,19 @@ from spacy_authorsent.pdw.shards import Engine
 from spacy_authorsent.pdw.views import Wording
 
 MAX_GROUPS = 50
-# Logistic regression's C, chosen for each trait by held-out log loss.
+# Logistic regression's C, raised for each trait while held-out log loss falls.
 STRENGTHS = (0.003, 0.03, 0.3, 3.0)
 
 Fit = Callable[[Matrix, np.ndarray], Linear | Forest]
+
+
+class _Trial(NamedTuple):
+    """How a classifier did on held-out folds."""
+
+    fit: Fit
+    calibration: Calibration
+    loss: float
+    guesses: np.ndarray
 
 
 def train_profiler(
@@ -89,23 +98,33 @@ def _train_trait(
         "naive_bayes": [partial(fit_naive_bayes, n_groups=len(labels))],
         "forest": [partial(fit_forest, n_groups=len(labels), seed=settings.seed)],
     }
-    fits = candidates[settings.classifier]
-    held_out_scores = np.zeros((len(fits), len(groups), len(labels)))
-    for fold in np.unique(folds):
-        training, held_out = features.split(fold)
-        for scores, fit in zip(held_out_scores, fits, strict=True):
-            scores[folds == fold] = fit(training, groups[folds != fold]).scores(held_out)
-    calibrations, losses = zip(*(calibrate(scores, groups, trust) for scores in held_out_scores), strict=True)
-    best = int(np.argmin(losses))
+    best = None
+    for fit in candidates[settings.classifier]:
+        trial = _validate(fit, features.split, groups, folds, trust)
+        if best is not None and trial.loss >= best.loss:
+            break
+        best = trial
+    assert best is not None
 
-    fitted = fits[best](whole, groups)
+    fitted = best.fit(whole, groups)
     linear = fitted if isinstance(fitted, Linear) else logistic(whole, groups, strength=STRENGTHS[0])
     term_scores = (projection.weights @ linear.coefficients).astype(np.float32)
     model = TraitModel(
         labels,
         split_by_view(term_scores, [len(terms.names) for terms in corpus.reader.views]),
         linear.scores(-projection.offsets).astype(np.float32),
-        calibrations[best],
+        best.calibration,
         (projection, fitted) if isinstance(fitted, Forest) else None,
     )
-    return model, model.calibration.log_probs(held_out_scores[best], trust).argmax(axis=1)
+    return model, best.guesses
+
+
+def _validate(
+    fit: Fit, split: Callable[[int], tuple[Matrix, Matrix]], groups: np.ndarray, folds: np.ndarray, trust: np.ndarray
+) -> _Trial:
+    scores = np.zeros((len(groups), groups.max() + 1))
+    for fold in np.unique(folds):
+        training, held_out = split(fold)
+        scores[folds == fold] = fit(training, groups[folds != fold]).scores(held_out)
+    calibration, loss = calibrate(scores, groups, trust)
+    return _Trial(fit, calibration, loss, calibration.log_probs(scores, trust).argmax(axis=1))

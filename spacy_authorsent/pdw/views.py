@@ -121,7 +121,7 @@ class TermCounter:
         """Each token's type id, the documents' bounds, and the types."""
         types: defaultdict[str, int] = defaultdict(count().__next__)
         ids = [np.fromiter(map(types.__getitem__, _TOKEN.findall(text)), np.uint32) for text in self._texts]
-        return np.concatenate([np.empty(0, np.uint32), *ids]), _bounds(ids), list(types)
+        return *_in_one_run(ids), list(types)
 
     def _words(self, unit: str) -> tuple[Units, list[str]]:
         ids, bounds, types = self._tokens
@@ -134,8 +134,10 @@ class TermCounter:
         return Units(ids, bounds, keys), spellings
 
     def _characters(self) -> tuple[Units, None]:
-        ids = np.frombuffer(bytearray("".join(self._texts), "utf-32-le", "surrogatepass"), "<u4")
-        return Units(ids, _bounds(self._texts), np.arange(int(ids.max(initial=0)) + 1, dtype=np.uint64)), None
+        ids, bounds = _in_one_run(
+            [np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4") for text in self._texts]
+        )
+        return Units(ids, bounds, np.arange(int(ids.max(initial=0)) + 1, dtype=np.uint64)), None
 
 
 def digest(text: str) -> bytes:
@@ -143,5 +145,6 @@ def digest(text: str) -> bytes:
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest()
 
 
-def _bounds(documents: Sequence[str] | Sequence[NDArray[np.uint32]]) -> NDArray[np.int64]:
-    return np.cumsum([0, *map(len, documents)], dtype=np.int64)
+def _in_one_run(documents: Sequence[NDArray[np.uint32]]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """The documents' ids end to end, and their bounds."""
+    return np.concatenate([np.empty(0, np.uint32), *documents]), np.cumsum([0, *map(len, documents)], dtype=np.int64)

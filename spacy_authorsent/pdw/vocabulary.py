@@ -49,7 +49,7 @@ class TermIndex:
         """The column of each key, or -1."""
         if not len(self.keys):
             return np.full(len(keys), -1, np.int32)
-        places = np.minimum(self._sorted_keys.searchsorted(keys), len(self.keys) - 1)
+        places = self._sorted_keys[:-1].searchsorted(keys)
         return np.where(self._sorted_keys[places] == keys, self._columns[places], np.int32(-1))
 
     def count_matrix(self, ngrams: NgramCounts) -> csr_array:
