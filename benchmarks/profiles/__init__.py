@@ -1,0 +1,1 @@
+"""Benchmarks of `pdw_profiler`. Each module takes the folder of prepared corpora."""
