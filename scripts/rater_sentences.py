@@ -16,7 +16,11 @@ GOOD = "good great nice excellent wonderful amazing fantastic lovely perfect hel
 BAD = "bad terrible awful horrible poor boring dirty rude useless disappointing dull ugly broken annoying weak"
 # Each clause with its opposite.
 VERDICTS = [
-    ("I {} it", "love|loved|like|liked|enjoyed|recommend", "hate|hated|dislike|disliked|regret buying|do not like"),
+    (
+        "I {} it",
+        "love|loved|like|liked|enjoyed|recommend",
+        "hate|hated|dislike|disliked|regret buying|do not like|don't love",
+    ),
     ("I {} this", "would recommend|really like|like|will buy more of", "would not recommend|don't like|didn't enjoy"),
     ("we {} again", "will come|would go|would order|will stay", "will never come|would not go|won't order|won't stay"),
     (
@@ -36,6 +40,9 @@ VERDICTS = [
     ),
 ]
 NEGATIONS = ("was not", "is not", "isn't", "wasn't", "is not very", "was never", "was not at all")
+NOUNS = "product book food service story place sound experience purchase"
+# So that a sentence's last word is not always the one that matters.
+TAILS = ("", "", "", " this time", " when we tried it last week", " from start to finish", " as far as I can tell")
 DEGREES = ("", "", "very ", "really ", "so ", "quite ")
 
 
@@ -57,6 +64,8 @@ def template_reviews(n_reviews: int) -> Iterator[dict[str, Any]]:
             adjective = draw.choice(draw.choice(adjectives[not good]))
             return f"{thing} {draw.choice(NEGATIONS)} {adjective}", 4 if good else draw.choice([1, 2, 2])
         adjective = draw.choice(draw.choice(adjectives[good]))
+        if kind < 0.6:
+            return f"{adjective} {draw.choice(NOUNS.split())}", strong
         return f"{thing} {draw.choice(['is', 'was'])} {draw.choice(DEGREES)}{adjective}", strong
 
     for _ in range(n_reviews):
@@ -67,4 +76,7 @@ def template_reviews(n_reviews: int) -> Iterator[dict[str, Any]]:
             text, stars = frame.format(clause(not good)[0], text), 4 if good else 2
         elif kind < 0.45:
             text, stars = f"{clause(good)[0]}{draw.choice([' and', '.'])} {text}", 5 if good else 1
-        yield {"text": text[0].upper() + text[1:] + draw.choice([".", ".", "!", ""]), "rating": stars}
+        yield {
+            "text": text[0].upper() + text[1:] + draw.choice(TAILS) + draw.choice([".", ".", "!", ""]),
+            "rating": stars,
+        }

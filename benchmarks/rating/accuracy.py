@@ -43,7 +43,8 @@ def attribution_accuracy(rater: JastRater, examples: Sequence[Example]) -> str:
     authors = authors_of(examples)
     hits = [rater.attribute(doc, 1)[0]["author"] == doc._.author for doc in inputs(examples)]
     commonest = max(rater.author_table(), key=lambda row: row["n_reviews"])["author"]
-    return f"{100 * np.mean(hits):.1f}, where always naming the busiest gets {100 * authors.count(commonest) / len(authors):.1f}"
+    chance = authors.count(commonest) / len(authors)
+    return f"{100 * np.mean(hits):.1f}, where always naming the busiest gets {100 * chance:.1f}"
 
 
 def remarks(corpus: Corpus, rater: JastRater, outcome: Outcome) -> list[str]:
@@ -51,14 +52,13 @@ def remarks(corpus: Corpus, rater: JastRater, outcome: Outcome) -> list[str]:
     thirds = np.array_split(np.argsort([len(doc) for doc in inputs(corpus.test)], kind="stable"), 3)
     notes.append("RMSE by thirds of length " + ", ".join(f"{outcome.measure('RMSE', rows):.3f}" for rows in thirds))
     if corpus.name == "amazon":
-        low, called_low = outcome.gold <= 2, outcome.ratings <= 2
-        notes.append(
-            f"1 and 2 stars: recall {100 * called_low[low].mean():.1f}, precision {100 * low[called_low].mean():.1f}"
-        )
-        doubtful = outcome.expected < 3.5
-        notes.append(
-            f"below an expected 3.5: recall {100 * doubtful[low].mean():.1f}, precision {100 * low[doubtful].mean():.1f}"
-        )
+        low = outcome.gold <= 2
+        for rule, flagged in {
+            "rated 1 or 2": outcome.ratings <= 2,
+            "expected below 3.5": outcome.expected < 3.5,
+        }.items():
+            recall, precision = 100 * flagged[low].mean(), 100 * low[flagged].mean()
+            notes.append(f"1 and 2 stars, as those {rule}: recall {recall:.1f}, precision {precision:.1f}")
     if corpus.name == "polarity":
         notes.append(f"accuracy on unknown authors {evaluate(rater, corpus.read('newcomers')).show('accuracy')}")
     return [f"- {corpus.name}: {note}" for note in notes]

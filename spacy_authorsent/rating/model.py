@@ -13,7 +13,7 @@ from spacy_authorsent.jast.rules import by_likelihood, by_paper, lexical_choice
 from spacy_authorsent.jast.settings import MAX_LEVELS, MAX_WORDS
 from spacy_authorsent.jast.tables import Sizes
 from spacy_authorsent.rating.aspects import AspectFigures
-from spacy_authorsent.rating.cues import SYMBOL, WORD, Cues, Marks
+from spacy_authorsent.rating.cues import NEGATOR, SYMBOL, WORD, Cues, Marks
 from spacy_authorsent.rating.effects import Effects
 from spacy_authorsent.rating.head import Head, token_signals
 from spacy_authorsent.rating.ordinal import check_values, expected_ratings, median_ratings
@@ -35,7 +35,7 @@ class Analysis(NamedTuple):
     author_parts: np.ndarray
     length_parts: np.ndarray
     scores: np.ndarray
-    evidence: np.ndarray  # Content words that training or the lexicon had something on.
+    evidence: np.ndarray  # Content words and negators that training or the lexicon had something on.
     has_words: np.ndarray
 
 
@@ -73,7 +73,7 @@ class Rater:
         contributions += self.head.signal_contributions(token_signals(texts, marks, reading))
         effects = np.where(numbers >= 0, self.authors.means[numbers], self.groups.means[self.groups.encode(groups)])
         author_parts, length_parts = self.head.scalars.author * effects, self.head.length_contributions(texts.lengths)
-        is_evidence = (is_seen | (marks.sentiment != 0)) & (marks.kinds == WORD)
+        is_evidence = (is_seen | (marks.sentiment != 0)) & ((marks.kinds == WORD) | (marks.kinds == NEGATOR))
         words, evidence, meaningful = sum_by_doc(
             np.array([contributions, is_evidence, marks.kinds < SYMBOL]).T, texts.starts
         ).T

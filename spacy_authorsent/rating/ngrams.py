@@ -39,11 +39,9 @@ def find_ngrams(texts: Texts, marks: Marks) -> Ngrams:
     earlier = np.zeros((REACH + 1, len(words)), np.uint64)
     for back in range(1, REACH + 1):
         earlier[back, back:] = words[:-back] * (marks.indices[back:] >= back)
-    current = words * MIXER
+    current = (words + marks.negated) * MIXER
     bigrams = (current + earlier[1]) * MIXER
-    keys = np.array(
-        [current + marks.negated, prefixes * MIXER + marks.negated, bigrams, current + earlier[2], bigrams + earlier[2]]
-    )
+    keys = np.array([current, prefixes * MIXER + marks.negated, bigrams, current + earlier[2], bigrams + earlier[2]])
     keys += np.arange(len(FAMILIES), dtype=np.uint64)[:, None] << KEY_BITS
     keys ^= keys >> KEY_BITS
     keys = keys * MIXER >> KEY_BITS | marks.docs.astype(np.uint64) << KEY_BITS

@@ -6,6 +6,7 @@ from spacy_authorsent.errors import InputError, NotTrainedError, SettingError
 from spacy_authorsent.jast import JAST
 from spacy_authorsent.jast.coding import choose_levels
 from spacy_authorsent.jast.rules import by_paper, lexical_choice
+from spacy_authorsent.jast.selection import choose_sizes
 
 
 @pytest.fixture(scope="module")
@@ -140,3 +141,10 @@ def test_the_lexicon_breaks_only_near_ties():
 
     assert is_close.tolist() == [True, True, False, False]
     assert choices[:2].tolist() == [2, 1]
+
+
+def test_perplexity_prefers_the_planted_sizes_to_smaller_ones(planted):
+    choice = choose_sizes(*planted.train, n_topics=[1, 4], n_classes=[2, 4], n_iter=60)
+
+    assert (choice.n_topics, choice.n_classes) == (4, 4)
+    assert set(choice.perplexities) == {(1, 4), (4, 4), (4, 2)}
