@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +44,7 @@ def read_brat(path: Path, encoding: str | None = None) -> Conversion:
             conversion.note("texts with no .ann file, left out", text_file)
     n_names = len({file.stem for file in annotators})
     for text_file, files in annotators.items():
-        text = read_text(text_file, encoding)
+        text = _as_annotated(read_text(text_file, encoding), files.values(), encoding)
         if len(text) > nlp.max_length:
             raise InputError(f"{text_file} has {len(text):,} characters; the limit is {nlp.max_length:,}")
         attributions = {name: _read_attributions(file, text, encoding, conversion) for name, file in files.items()}
@@ -73,6 +73,29 @@ def _find_text(file: Path) -> tuple[Path, str | None]:
     return text_file, annotator
 
 
+def _as_annotated(text: str, files: Collection[Path], encoding: str | None) -> str:
+    """Git on Windows turns line ends into CRLF, which shifts every offset. The words that spans quote show it."""
+    if "\r\n" not in text:
+        return text
+    spans = [span for file in files for line, _ in read_lines(file, encoding) if (span := SPAN.fullmatch(line))]
+    return max(
+        text, text.replace("\r\n", "\n"), key=lambda version: sum(_quotes_right(span, version) for span in spans)
+    )
+
+
+def _ranges(span: re.Match[str]) -> list[Range]:
+    return [(int(start), int(end)) for start, end in map(str.split, span[3].split(";"))]
+
+
+def _covered(span: re.Match[str], text: str) -> str:
+    return " ".join(text[start:end] for start, end in _ranges(span))
+
+
+def _quotes_right(span: re.Match[str], text: str) -> bool:
+    covered = _covered(span, text)
+    return span[4] is None or span[4].split() in (covered.split(), covered.partition("\n")[0].split())
+
+
 def _read_attributions(file: Path, text: str, encoding: str | None, conversion: Conversion) -> list[Attribution]:
     spans: dict[str, list[Range]] = {}
     unused, events = {}, []
@@ -80,14 +103,12 @@ def _read_attributions(file: Path, text: str, encoding: str | None, conversion: 
     runs_on = False
     for line, place in read_lines(file, encoding):
         if span := SPAN.fullmatch(line):
-            name, kind, offsets, copy = span.groups()
-            spans[name] = ranges = [(int(start), int(end)) for start, end in map(str.split, offsets.split(";"))]
+            name, kind, offsets, _ = span.groups()
+            spans[name] = ranges = _ranges(span)
             if not all(start <= end <= len(text) for start, end in ranges):
                 raise InputError(f"{place}: the offsets {offsets} lie outside the text of {len(text):,} characters")
-            covered = " ".join(text[start:end] for start, end in ranges)
-            runs_on = "\n" in covered or "\r" in covered
-            quoted = (copy or covered).split()
-            if quoted != covered.split()[: len(quoted) if runs_on else None]:
+            runs_on = "\n" in _covered(span, text)
+            if not _quotes_right(span, text):
                 conversion.note("spans whose offsets cover other words than they quote, kept by offset", place)
             if kind in ROLES:
                 unused[name] = place

@@ -14,8 +14,6 @@ from spacy_authorsent.io.values import POLARITIES
 ANNOTATIONS_FILE = "gateman.mpqa.lre.2.0"
 SENTENCES_FILE = "gatesentences.mpqa.2.0"
 ORIGINALS_FILE = "doclist.mpqaOriginalSubset"
-# Offsets count bytes. In Latin-1 each byte is a character.
-BYTES = "latin-1"
 LINE = re.compile(r"\d+\t(\d{1,12}),(\d{1,12})\tstring\tGATE_(\S+)(?:\s(.*))?")
 ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 OPINION_TYPES = {"direct-subjective": "DSE", "expressive-subjectivity": "ESE"}
@@ -42,8 +40,9 @@ def read_mpqa(path: Path, encoding: str | None = None) -> Conversion:
     originals = {line.strip() for file in path.rglob(ORIGINALS_FILE) for line, _ in read_lines(file, encoding)}
     for file in files:
         doc = "/".join(file.parts[-3:-1])
-        text = read_text(file.parents[3] / "docs" / doc, encoding or BYTES)
-        bounds = _read_bounds(file.with_name(SENTENCES_FILE), len(text), encoding)
+        # The corpus's README says that offsets count bytes, but in its few non-ASCII texts they count characters.
+        text = read_text(file.parents[3] / "docs" / doc, encoding)
+        bounds = _read_bounds(file.with_name(SENTENCES_FILE), text, encoding, conversion)
         document = _Document(_read_annotations(file, encoding), conversion)
         for index, (extent, annotations) in enumerate(zip(bounds, document.by_sentence(bounds), strict=True)):
             sentence = Sentence(text, *extent)
@@ -54,7 +53,7 @@ def read_mpqa(path: Path, encoding: str | None = None) -> Conversion:
 
 def _read_annotations(file: Path, encoding: str | None) -> list[Annotation]:
     annotations = []
-    for line, place in read_lines(file, encoding or BYTES):
+    for line, place in read_lines(file, encoding):
         if match := LINE.fullmatch(line):
             start, end, kind, attributes = match.groups(default="")
             annotations.append(Annotation(kind, (int(start), int(end)), dict(ATTRIBUTE.findall(attributes)), place))
@@ -63,11 +62,13 @@ def _read_annotations(file: Path, encoding: str | None) -> list[Annotation]:
     return sorted(annotations, key=lambda found: found.extent)
 
 
-def _read_bounds(file: Path, length: int, encoding: str | None) -> list[Range]:
+def _read_bounds(file: Path, text: str, encoding: str | None, conversion: Conversion) -> list[Range]:
     sentences = _read_annotations(file, encoding)
     for _, (start, end), _, place in sentences:
-        if not start <= end <= length:
-            raise InputError(f"{place}: the offsets {start},{end} lie outside the text of {length:,} bytes")
+        if not start <= end <= len(text):
+            raise InputError(f"{place}: the offsets {start},{end} lie outside the text of {len(text):,} characters")
+        if any(0 < cut < len(text) and text[cut - 1 : cut + 1].isalpha() for cut in (start, end)):
+            conversion.note("sentences that begin or end inside a word, as they do if line ends were changed", place)
     return sorted({found.extent for found in sentences})
 
 

@@ -8,7 +8,7 @@ from spacy_authorsent.io.corpora.conversion import Conversion, blaming, find_fil
 from spacy_authorsent.io.values import parse_rating
 
 COLUMNS = {"id": "id", "text": "subj", "rating": "rating", "label3": "label.3class", "label4": "label.4class"}
-SENTENCE_END = re.compile(r"(?<= [.!?]) ")
+SENTENCE_END = re.compile(r"(?<=\s[.!?])\s")
 
 
 def read_scale(path: Path, encoding: str | None = None) -> Conversion:

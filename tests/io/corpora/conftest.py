@@ -5,7 +5,7 @@ import json
 import pytest
 
 ARTICLE = 'Prices rose.\n\nMaria  Okafor said, "Rents are unfair. We will fight." It is thought that she will win.\n'
-EDITORIAL = "I think the plan is foolish.\nMayor Ito hates the plan, and he said that it\nfailed."
+EDITORIAL = "I think the plan is foolish.\nMayor Ito hates the plan, and he said that it\nfailed"
 
 
 def extent(text, words, joint=" "):

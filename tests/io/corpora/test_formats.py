@@ -57,11 +57,16 @@ def test_brat_files_side_by_side_and_shifted_offsets(corpus, tmp_path):
     assert counts(conversion)["texts with no .ann file"] == 1
 
 
+def test_line_ends_that_windows_changed(corpus):
+    assert convert("brat", corpus("brat", "\n", "\r\n")).rows == convert("brat", corpus("brat")).rows
+    assert "inside a word" in convert("mpqa", corpus("mpqa", "\n", "\r\n")).report()[0]
+
+
 def test_mpqa(corpus):
     conversion = convert("mpqa", corpus("mpqa"))
     first, second = conversion.rows
     assert words(first) == [("author", "foolish", "")] and first["opinions"][0]["author_mention"] == [0, 1]
-    assert second["text"] == "Mayor Ito hates the plan, and he said that it failed."
+    assert second["text"] == "Mayor Ito hates the plan, and he said that it failed"
     assert words(second) == [("Mayor Ito", "hates", "the plan,")]
     assert words(second, "objective_speech") == [("he said", "that it failed", "")]
     assert (first["subjective"], second["subjective"], second["original"]) == (True, False, True)

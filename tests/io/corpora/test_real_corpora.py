@@ -17,8 +17,9 @@ def native(real_data):
 def agreement(real_data):
     """The share of a corpus's prepared rows whose `summary` some converted row has."""
 
-    def share(name, rows, summary):
+    def share(name, rows, summary, but=()):
         prepared = [row for file in real_data.glob(f"{name}.*jsonl.gz") for row in srsly.read_gzip_jsonl(file)]
+        prepared = [row for row in prepared if row.get("doc") not in but]
         converted = set(map(summary, rows))
         return sum(summary(row) in converted for row in prepared) / len(prepared)
 
@@ -53,10 +54,14 @@ def test_semeval(native, agreement):
 
 
 def test_mpqa(native, agreement):
-    rows = convert("mpqa", native / "mpqa_2_0_database.tar.gz").rows
-    assert agreement("holders/mpqa", rows, lambda row: (row["id"], row["text"], row["original"])) == 1
+    with unpacked(native / "mpqa_2_0_database.tar.gz") as folder:
+        rows = convert("mpqa", folder).rows
+        # The prepared rows take these texts' offsets as bytes, and so cut words in half.
+        shifted = {"/".join(file.parts[-2:]) for file in folder.glob("*/docs/*/*") if not file.read_bytes().isascii()}
+    assert len(shifted) < 10
+    assert agreement("holders/mpqa", rows, lambda row: (row["id"], row["text"], row["original"]), shifted) == 1
     # Which mention of a holder is the nearest can be judged in more than one way.
-    assert agreement("holders/mpqa", rows, labels) > 0.99
+    assert agreement("holders/mpqa", rows, labels, shifted) > 0.99
 
 
 def test_polnear(native, real_data):
