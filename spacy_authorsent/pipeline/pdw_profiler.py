@@ -1,5 +1,6 @@
 """The `pdw_profiler` component: Docs to texts, and probabilities to `doc._.profile`."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -149,7 +150,8 @@ class PDWProfiler(Component, Pipe):
         if self.skip_quoted:
             cuts = [0, *(offset for quoted in quoted_ranges(doc) for offset in quoted), len(text)]
             text = " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-        return strip_markup(text)[0]
+        # How a system stores accents and line ends says nothing about the writer.
+        return unicodedata.normalize("NFC", strip_markup(text)[0].replace("\r\n", "\n"))
 
     def _profiles(self, texts: Sequence[str]) -> list[Profile]:
         probabilities, known = self._trained.predict(texts)

@@ -128,6 +128,11 @@ def test_markup_is_not_words(nlp):
     assert nlp("I needed a <b>desk</b> &amp; wifi.")._.profile == nlp("I needed a desk & wifi.")._.profile
 
 
+def test_line_ends_and_accents_may_be_stored_either_way(rows):
+    nlp = train([{**row, "text": row["text"].replace(". ", ".\n").replace("desk", "café")} for row in rows])
+    assert nlp("A cafe\u0301.\r\nThe end.")._.profile == nlp("A café.\nThe end.")._.profile
+
+
 def test_explanations_are_terms_of_the_text_and_add_up(nlp, profiler):
     terms = profiler.explain(nlp(BUSINESS), n_terms=1000)["trip"]
     assert [term["weight"] for term in terms] == sorted((term["weight"] for term in terms), reverse=True)
