@@ -14,7 +14,7 @@ from spacy.language import Language
 from benchmarks.common import read_corpus
 from scripts.rater_sentences import template_reviews
 from spacy_authorsent.io.atomic import replacing
-from spacy_authorsent.lang.sentiment import default_lexicon, sentiment_lists
+from spacy_authorsent.lang.sentiment import aspect_domains, default_lexicon
 from spacy_authorsent.training.stages import train_stage
 
 Row = dict[str, Any]
@@ -48,8 +48,12 @@ def films(data: Path) -> Iterator[Row]:
 
 
 def hotels(data: Path) -> Iterator[Row]:
+    return hotel_stars(read_corpus(data, "holders/opener.train"))
+
+
+def hotel_stars(rows: Iterable[Row]) -> Iterator[Row]:
     """Sentences, with stars from the balance of their annotated opinions."""
-    for row in read_corpus(data, "holders/opener.train"):
+    for row in rows:
         signs = [{"positive": 1, "negative": -1}.get(opinion.get("polarity"), 0) for opinion in row["opinions"]]
         if signs:
             yield {"text": row["text"], "rating": round(3 + 2 * sum(signs) / len(signs))}
@@ -69,7 +73,7 @@ def without_names(rows: list[Row]) -> list[Row]:
 
 
 def aspect_seeds(domains: Iterable[str]) -> dict[str, list[str]]:
-    known, seeds = sentiment_lists("en")["domains"], dict[str, list[str]]()
+    known, seeds = aspect_domains("en"), dict[str, list[str]]()
     for domain in domains:
         for name, words in known[domain].items():
             seeds[name] = list(dict.fromkeys(seeds.get(name, []) + words))

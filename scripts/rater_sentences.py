@@ -14,31 +14,16 @@ ADJECTIVE_ENDINGS = ("ful", "ous", "ive", "ant", "ent", "able", "ible", "less", 
 THINGS = "it,this,this one,the book,the food,the room,the service,the app,the story,the sound,the quality,the place"
 GOOD = "good great nice excellent wonderful amazing fantastic lovely perfect helpful fun beautiful clean friendly"
 BAD = "bad terrible awful horrible poor boring dirty rude useless disappointing dull ugly broken annoying weak"
-# Each clause with its opposite.
-VERDICTS = [
-    (
-        "I {} it",
-        "love|loved|like|liked|enjoyed|recommend",
-        "hate|hated|dislike|disliked|regret buying|do not like|don't love",
-    ),
-    ("I {} this", "would recommend|really like|like|will buy more of", "would not recommend|don't like|didn't enjoy"),
-    ("we {} again", "will come|would go|would order|will stay", "will never come|would not go|won't order|won't stay"),
-    (
-        "it {}",
-        "works|works well|worked fine|held up|is worth the money",
-        "broke|doesn't work|stopped working|fell apart",
-    ),
-    (
-        "it was {}",
-        "worth it|a pleasure|a joy|the best|a bargain",
-        "not worth it|a waste of time|a mess|the worst|a letdown",
-    ),
-    (
-        "I {}",
-        "have no complaints|had no problems|can't complain|could not be happier",
-        "want a refund|had problems|gave up",
-    ),
-]
+# Frames, with what makes each good, and then bad.
+VERDICTS = {
+    "I {} it": "love|loved|like|liked|enjoyed|recommend / hate|hated|dislike|regret buying|do not like|don't love",
+    "I {} this": "would recommend|really like|like|will buy more of / would not recommend|don't like|didn't enjoy",
+    "we {} again": "will come|would go|would order|will stay / will never come|would not go|won't order|won't stay",
+    "it {}": "works|works well|worked fine|held up|is worth the money / broke|doesn't work|stopped working|fell apart",
+    "it was {}": "worth it|a pleasure|a joy|the best|a bargain / not worth it|a waste of time|a mess|the worst",
+    "I {}": "have no complaints|had no problems|can't complain|am very pleased / want a refund|had problems|gave up",
+    "{}": "five stars|5 stars|ten out of ten|never fails|no regrets / one star|1 star|zero stars|never again|avoid it",
+}
 NEGATIONS = ("was not", "is not", "isn't", "wasn't", "is not very", "was never", "was not at all")
 NOUNS = "product book food service story place sound experience purchase"
 # So that a sentence's last word is not always the one that matters.
@@ -58,8 +43,8 @@ def template_reviews(n_reviews: int) -> Iterator[dict[str, Any]]:
         """A clause with this sentiment, and the stars that it would get alone."""
         kind, thing, strong = draw.random(), draw.choice(THINGS.split(",")), 5 if good else draw.choice([1, 1, 2])
         if kind < 0.25:
-            frame, *fillers = draw.choice(VERDICTS)
-            return frame.format(draw.choice(fillers[not good].split("|"))), strong
+            frame, fillers = draw.choice(list(VERDICTS.items()))
+            return frame.format(draw.choice(fillers.split(" / ")[not good].split("|"))), strong
         if kind < 0.45:
             adjective = draw.choice(draw.choice(adjectives[not good]))
             return f"{thing} {draw.choice(NEGATIONS)} {adjective}", 4 if good else draw.choice([1, 2, 2])

@@ -12,7 +12,7 @@ from spacy.training import Example
 from benchmarks.rating.corpora import Corpus, Outcome, authors_of, gold_ratings, inputs, token_lists
 from spacy_authorsent.jast import JAST
 from spacy_authorsent.jast.tables import NEGATIVE, NO_TOPIC, POSITIVE
-from spacy_authorsent.lang.sentiment import sentiment_lists
+from spacy_authorsent.lang.sentiment import aspect_domains, word_lists
 from spacy_authorsent.rating.aspects import clause_topics, sum_by_topic
 from spacy_authorsent.rating.cues import Cues, Marks
 
@@ -54,7 +54,7 @@ def ridge(train: Examples, test: Examples) -> Outcome:
 
 def _mark(corpus: Corpus, examples: Examples, lexicon: Lexicon) -> tuple[Marks, list[str]]:
     texts, _ = corpus.component().reader.read(inputs(examples))
-    marks = Cues(dict(lexicon), [], sentiment_lists("en")["negators"], [], []).mark(texts)
+    marks = Cues(dict(lexicon), [], word_lists("en")["negators"], [], []).mark(texts)
     return marks, [texts.types[token] for token in texts.tokens.tolist()]
 
 
@@ -86,7 +86,7 @@ def facet_regression(corpus: Corpus, lexicon: Lexicon, domain: str, *, by_author
 
     A word is about the nearest seed in its clause, where the original uses a dependency parse.
     """
-    seeds, examples = sentiment_lists("en")["domains"][domain], corpus.train + corpus.test
+    seeds, examples = aspect_domains("en")[domain], corpus.train + corpus.test
     facet_of = {word: facet for facet, words in enumerate(seeds.values()) for word in words}
     marks, words = _mark(corpus, examples, lexicon)
     facets = clause_topics(np.array([facet_of.get(word, NO_TOPIC) for word in words]), marks.clauses)

@@ -1,6 +1,7 @@
 """The JAST paper's Tables 3, 5 and 6: `python -m benchmarks.rating.paper DATA`."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import typer
@@ -12,7 +13,10 @@ from spacy_authorsent.jast.tables import NEGATIVE, NEUTRAL, POSITIVE
 from spacy_authorsent.pipeline.jast_rater import JastRater
 
 # Table 2's sizes. The paper's restaurant reviews are not available, so amazon stands in.
-SETTINGS = {"polarity": {"n_topics": 50, "n_classes": 20}, "amazon": {"n_topics": 25, "n_classes": 15, "scale": [1, 5]}}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "polarity": {"n_topics": 50, "n_classes": 20},
+    "amazon": {"n_topics": 25, "n_classes": 15, "scale": [1, 5]},
+}
 DOMAINS = {"polarity": "film", "amazon": "products"}
 # Each method's accuracy in Table 3 and MAE in Table 5.
 PUBLISHED = {

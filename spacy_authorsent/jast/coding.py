@@ -18,10 +18,10 @@ def choose_words(frequencies: np.ndarray, settings: Settings) -> np.ndarray:
 
 
 def number_authors(authors: Iterable[Hashable], known: Iterable[Hashable] = ()) -> dict:
-    """Number new authors after the `known` ones, in order of appearance."""
+    """Number new authors after the `known` ones, in order of appearance. None, NaN and "" are nobody."""
     names = dict.fromkeys(known) | dict.fromkeys(authors)
-    names.pop(None, None)
-    return {name: number for number, name in enumerate(names)}
+    named = (name for name in names if name is not None and name == name and name != "")
+    return {name: number for number, name in enumerate(named)}
 
 
 def encode_authors(authors: Sequence[Hashable], numbers: dict) -> np.ndarray:

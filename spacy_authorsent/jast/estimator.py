@@ -32,7 +32,7 @@ Authors = Sequence[Hashable] | None
 class JAST:
     """The Joint Author Sentiment Topic model of Mukherjee, Basu and Joshi (2014).
 
-    `settings` are the fields of `Settings`, such as `n_topics` (T), `n_classes` (C), `n_iter`,
+    `values` and `settings` are the fields of `Settings`, such as `n_topics` (T), `n_classes` (C), `n_iter`,
     `n_threads` and `seed`. `lexicon` gives words a score whose sign fixes their label, and
     `function_words` are kept out of topics.
 
@@ -43,9 +43,13 @@ class JAST:
     posterior_: Posterior
 
     def __init__(
-        self, *, lexicon: Mapping[str, float] | None = None, function_words: Sequence[str] = (), **settings: Any
+        self,
+        *values: Any,
+        lexicon: Mapping[str, float] | None = None,
+        function_words: Sequence[str] = (),
+        **settings: Any,
     ) -> None:
-        self.settings = Settings(**settings)
+        self.settings = Settings(*values, **settings)
         self.lexicon, self.function_words = dict(lexicon or {}), frozenset(function_words)
 
     def fit(

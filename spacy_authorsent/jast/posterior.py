@@ -10,7 +10,7 @@ import numpy as np
 from spacy_authorsent.checks import check_array, check_offsets
 from spacy_authorsent.errors import ModelError
 from spacy_authorsent.jast.inference import Emissions, TokenReading, Trellis, Voices, read_reviews
-from spacy_authorsent.jast.priors import Hints, prediction_priors, shares, word_priors
+from spacy_authorsent.jast.priors import Hints, prediction_priors, sampling_priors, shares, word_priors
 from spacy_authorsent.jast.settings import Settings
 from spacy_authorsent.jast.tables import (
     FIRST_SYNTACTIC,
@@ -176,4 +176,7 @@ class Posterior:
             check_array("author counts", saved["counts"], np.int32, cells.shape, low=0),
         )
         pooled = check_array("pooled", state["pooled"], np.int64, (n_cells,), low=0)
+        is_impossible = sampling_priors(settings, sizes, np.zeros(n_cells), n_authors) == 0
+        if pooled[is_impossible].any() or is_impossible[cells].any():
+            raise ModelError("it counts topics or classes that it does not have")
         return cls(settings, sizes, hints, word_counts, pooled, authors)

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from spacy_authorsent.cluster import connect
+from spacy_authorsent.errors import InputError
 from spacy_authorsent.jast.checkpoint import Checkpoint, Progress, fingerprint
 from spacy_authorsent.jast.cluster import ClusterEngine, ShardLostError, live_workers
 from spacy_authorsent.jast.counting import count_words
-from spacy_authorsent.jast.posterior import Posterior
+from spacy_authorsent.jast.posterior import MAX_COUNT, Posterior
 from spacy_authorsent.jast.priors import Hints, sampling_priors, word_priors
 from spacy_authorsent.jast.settings import Settings
 from spacy_authorsent.jast.shards import Block, Shard, pool_authors
@@ -37,6 +38,8 @@ class Sampler:
     def __init__(
         self, settings: Settings, sizes: Sizes, corpus: Corpus, hints: Hints, earlier: Posterior | None = None
     ) -> None:
+        if len(corpus.words) >= MAX_COUNT:
+            raise InputError(f"JAST counts in 32 bits, so it takes fewer than {MAX_COUNT:,} tokens")
         self.settings, self.sizes, self.hints = settings, sizes, hints
         self.order = np.argsort(corpus.authors, kind="stable")
         self.given, self.corpus = corpus, corpus.select(self.order)

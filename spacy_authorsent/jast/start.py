@@ -22,8 +22,10 @@ from spacy_authorsent.jast.tables import (
 
 
 def is_frequent(frequencies: np.ndarray) -> np.ndarray:
-    """With no list of function words, the best guess at them: one token in a thousand or more."""
-    return frequencies > max(frequencies.sum() / 1000, 20)
+    """The best guess at function words: very common ones, making up no more than about half the text."""
+    ranked, n_tokens = np.sort(frequencies)[::-1], frequencies.sum()
+    commonest_other = ranked[np.searchsorted(np.cumsum(ranked), 0.55 * n_tokens)]
+    return frequencies > max(n_tokens / 1000, 20, commonest_other)
 
 
 def first_state(

@@ -10,15 +10,17 @@ def _tables(lang: str) -> dict[str, Any]:
     return tomllib.loads(resource.read_text(encoding="utf-8")) if resource.is_file() else {}
 
 
-def sentiment_lists(lang: str) -> dict[str, Any]:
-    """`stop_words`, `negators`, `contrasts` and `concessions` as lists, and `domains`: seeds by aspect by domain."""
+def word_lists(lang: str) -> dict[str, list[str]]:
     tables = _tables(lang)
-    lists = {name: tables.get(name, "").split() for name in ("stop_words", "negators", "contrasts", "concessions")}
-    domains = {
+    return {name: tables.get(name, "").split() for name in ("stop_words", "negators", "contrasts", "concessions")}
+
+
+def aspect_domains(lang: str) -> dict[str, dict[str, list[str]]]:
+    """Seed words, by domain and aspect."""
+    return {
         domain: {name: words.split() for name, words in aspects.items()}
-        for domain, aspects in tables.get("domains", {}).items()
+        for domain, aspects in _tables(lang).get("domains", {}).items()
     }
-    return lists | {"domains": domains}
 
 
 def default_lexicon(lang: str) -> dict[str, float]:

@@ -13,14 +13,14 @@ from spacy.training import Example
 from spacy_authorsent.checks import check_choice, check_setting
 from spacy_authorsent.errors import SettingError
 from spacy_authorsent.extensions import register_extensions
-from spacy_authorsent.lang.sentiment import default_lexicon, sentiment_lists
+from spacy_authorsent.lang.sentiment import aspect_domains
 from spacy_authorsent.pipeline.base import Component
 from spacy_authorsent.pipeline.rater_examples import EXAMPLE_KEYS, clearest_examples
 from spacy_authorsent.pipeline.rater_inputs import DocReader, as_name
 from spacy_authorsent.pipeline.saving import State
 from spacy_authorsent.pipeline.upstream import training_inputs
 from spacy_authorsent.rating import tables
-from spacy_authorsent.rating.cues import Cues, scale_lexicon
+from spacy_authorsent.rating.cues import Cues
 from spacy_authorsent.rating.explanation import aspect_records, explain_score, token_columns
 from spacy_authorsent.rating.model import Analysis, Rater
 from spacy_authorsent.rating.settings import RaterSettings
@@ -91,16 +91,13 @@ class JastRater(Component, Pipe):
 
         if nlp is not None and nlp.config["training"].get("max_epochs") == -1:
             raise SettingError(f"'{self.name}' learns from all examples at once, so max_epochs cannot be -1")
-        lists, shown = sentiment_lists(self.lang), list[Doc]()
-        domains = lists.pop("domains")
-        lists["stop_words"] += self.stop_words
-        cues = Cues(scale_lexicon(default_lexicon(self.lang) if lexicon is None else lexicon), **lists)
+        cues, shown = Cues.of_language(self.lang, self.stop_words, lexicon), list[Doc]()
         self.rater = train_rater(
             self._reviews(get_examples(), nlp, self.settings, shown),
             self.settings,
             cues,
             seeds=aspect_seeds,
-            domains=list(domains.values()),
+            domains=list(aspect_domains(self.lang).values()),
             checkpoint=Path(checkpoint) if checkpoint else None,
             scheduler=scheduler,
         )

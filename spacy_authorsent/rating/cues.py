@@ -1,6 +1,7 @@
 """What word lists and punctuation say about each token: negation, emphasis and lexicon sentiment."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import repeat
@@ -9,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_authorsent.checks import check_array, check_setting
+from spacy_authorsent.jast.simd import kernel
+from spacy_authorsent.lang.sentiment import default_lexicon, word_lists
 from spacy_authorsent.rating.texts import Texts
 
 WORD, STOP_WORD, NEGATOR, CONTRAST, CONCESSION, SYMBOL, PAUSE, FULL_STOP = range(8)
@@ -37,6 +40,33 @@ class Marks(NamedTuple):
     sentiment: np.ndarray  # The lexicon's score, negation included.
 
 
+@kernel
+def _mark_tokens(starts: np.ndarray, marks: Marks) -> None:
+    """Fill `marks`, given its kinds and the words' own sentiments."""
+    sentence = clause = -1
+    for doc in range(len(starts) - 1):
+        previous, negated_until, weighed_until, emphasis, concedes = FULL_STOP, -1, 0, 1.0, False
+        for token in range(starts[doc], starts[doc + 1]):
+            kind, index = marks.kinds[token], token - starts[doc]
+            if previous == FULL_STOP:
+                sentence, weighed_until, emphasis = sentence + 1, token, 1.0
+            if previous >= PAUSE or kind in (CONTRAST, CONCESSION):
+                clause, negated_until, concedes = clause + 1, -1, kind == CONCESSION
+            if kind == CONTRAST:
+                for earlier in range(weighed_until, token):
+                    marks.emphasis[earlier] = OUTWEIGHED
+                weighed_until, emphasis = token, OUTWEIGHING
+            if kind == NEGATOR:
+                negated_until, marks.sentiment[token] = token + NEGATION_REACH, 0
+            marks.negated[token] = token <= negated_until and kind <= STOP_WORD
+            if marks.negated[token]:
+                marks.sentiment[token] *= NEGATED_SENTIMENT
+            marks.emphasis[token] = OUTWEIGHED if concedes else emphasis
+            marks.lateness[token] = ((index + 0.5) / (starts[doc + 1] - starts[doc])) ** 2
+            marks.docs[token], marks.indices[token] = doc, index
+            marks.sentences[token], marks.clauses[token], previous = sentence, clause, kind
+
+
 @dataclass
 class Cues:
     lexicon: dict[str, float]  # Scores from -1 to 1.
@@ -61,31 +91,15 @@ class Cues:
         return np.array(kinds, np.int8)
 
     def scores(self, types: list[str]) -> np.ndarray:
-        return np.fromiter(map(self.lexicon.get, types, repeat(0)), np.float32, len(types))
+        return np.fromiter(map(self.lexicon.get, types, repeat(0)), np.float64, len(types))
 
     def mark(self, texts: Texts) -> Marks:
-        docs, places = texts.docs, np.arange(len(texts.tokens))
-        indices, kinds = places - texts.starts[docs], self.kinds(texts.types)[texts.tokens]
-        opens_sentence, opens_clause = indices == 0, (kinds == CONTRAST) | (kinds == CONCESSION)
-        opens_sentence[1:] |= kinds[:-1] == FULL_STOP
-        opens_clause[1:] |= kinds[:-1] == PAUSE
-        opens_clause |= opens_sentence
-
-        def latest(flags: np.ndarray) -> np.ndarray:
-            return np.maximum.accumulate(np.where(flags, places, -1))
-
-        clause_start, negator, contrast = latest(opens_clause), latest(kinds == NEGATOR), latest(kinds == CONTRAST)
-        negated = (negator >= clause_start) & (places - negator <= NEGATION_REACH) & (kinds <= STOP_WORD)
-
-        sentences = np.cumsum(opens_sentence) - 1
-        last_contrast = np.maximum.reduceat(contrast, places[opens_sentence])[sentences]
-        emphasis = np.where(contrast >= latest(opens_sentence), OUTWEIGHING, 1.0)
-        emphasis[(places < last_contrast) | (kinds[clause_start] == CONCESSION)] = OUTWEIGHED
-
-        sentiment = self.scores(texts.types)[texts.tokens] * np.where(negated, NEGATED_SENTIMENT, kinds != NEGATOR)
-        lateness = ((indices + 0.5) / texts.lengths[docs]) ** 2
-        clauses = np.cumsum(opens_clause) - 1
-        return Marks(docs, indices, sentences, clauses, kinds, negated, emphasis, lateness, sentiment)
+        kinds, sentiment = self.kinds(texts.types)[texts.tokens], self.scores(texts.types)[texts.tokens]
+        docs, indices, sentences, clauses = np.empty((4, len(kinds)), np.int64)
+        negated, (emphasis, lateness) = np.empty(len(kinds), bool), np.empty((2, len(kinds)))
+        marks = Marks(docs, indices, sentences, clauses, kinds, negated, emphasis, lateness, sentiment)
+        _mark_tokens(texts.starts, marks)
+        return marks
 
     def subjective_tokens(self, texts: Texts) -> np.ndarray:
         """The tokens of sentences with a lexicon word, and of reviews that have no such sentence."""
@@ -93,6 +107,12 @@ class Cues:
         in_sentence = np.bincount(marks.sentences, marks.sentiment != 0)[marks.sentences]
         in_review = np.bincount(marks.docs, marks.sentiment != 0)[marks.docs]
         return np.flatnonzero((in_sentence > 0) | (in_review == 0))
+
+    @classmethod
+    def of_language(cls, lang: str, stop_words: Iterable[str], lexicon: dict[str, float] | None = None) -> "Cues":
+        lists = word_lists(lang)
+        lists["stop_words"] += sorted(stop_words)
+        return cls(_scale_lexicon(default_lexicon(lang) if lexicon is None else lexicon), **lists)
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Cues":
@@ -103,7 +123,7 @@ class Cues:
         return cls(lexicon, *(list(map(str, state[field.name])) for field in fields(cls)[1:]))
 
 
-def scale_lexicon(lexicon: dict[str, float]) -> dict[str, float]:
+def _scale_lexicon(lexicon: dict[str, float]) -> dict[str, float]:
     """Lower-case words, with scores of at most 1 in size."""
     for word, score in lexicon.items():
         check_setting(f"the lexicon's score for {word!r}", score, -1e12, 1e12)

@@ -1,6 +1,7 @@
 """The head: a score that is a plain sum over tokens, so that explaining it takes no approximation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +11,9 @@ from spacy_authorsent.errors import ModelError
 from spacy_authorsent.jast.posterior import Reading
 from spacy_authorsent.jast.tables import NEGATIVE, POSITIVE
 from spacy_authorsent.rating.cues import Marks
-from spacy_authorsent.rating.ngrams import find_ngrams, spread_over_tokens, token_shares
+from spacy_authorsent.rating.ngrams import PREFIX, WORD, KeyTable, find_ngrams, spread_over_tokens, token_shares
 from spacy_authorsent.rating.ordinal import Link
 from spacy_authorsent.rating.texts import Texts
-from spacy_authorsent.rating.vocabulary import look_up
 
 # The head input that each row of `token_signals` belongs to.
 SIGNALS = ("lexicon", "lexicon", "lexicon", "jast", "jast")
@@ -36,7 +36,12 @@ def token_sentiments(reading: Reading) -> np.ndarray:
 def token_evidence(reading: Reading) -> np.ndarray:
     """How steeply each token's log probability under JAST rises with the rating."""
     log_probabilities = np.log(reading.tokens.probabilities[:, :-1])
-    return (log_probabilities * np.linspace(-1, 1, log_probabilities.shape[1])).sum(axis=1)
+    return (log_probabilities * _slope_weights(log_probabilities.shape[1])).sum(axis=1)
+
+
+@cache
+def _slope_weights(n_levels: int) -> np.ndarray:
+    return np.linspace(-1, 1, n_levels)
 
 
 def token_signals(texts: Texts, marks: Marks, reading: Reading) -> np.ndarray:
@@ -62,13 +67,17 @@ class Head:
     scalars: Scalars
     links: tuple[Link, Link]  # For unknown authors, then for known ones.
 
+    @cached_property
+    def key_table(self) -> KeyTable:
+        return KeyTable.of(self.keys)
+
     def ngram_contributions(self, texts: Texts, marks: Marks) -> tuple[np.ndarray, np.ndarray]:
         """Each token's part of the n-grams' score, and whether training saw its word or prefix."""
-        ngrams = find_ngrams(texts, marks)
-        rows = look_up(self.keys, ngrams.keys)[ngrams.entries]
+        (ngrams, shares), amounts = find_ngrams(texts, marks), np.empty(len(texts.tokens))
+        rows = self.key_table.find(ngrams.keys)[ngrams.entries]
         weights = self.weights.take(rows, axis=0)
-        by_occurrence = (weights[..., 0] + weights[..., 1] * marks.lateness) * ngrams.shares
-        return spread_over_tokens(by_occurrence, marks), rows[:2].min(axis=0) < len(self.keys)
+        spread_over_tokens((weights[..., 0] + weights[..., 1] * marks.lateness) * shares, marks.indices, amounts)
+        return amounts, np.minimum(rows[WORD], rows[PREFIX]) < len(self.keys)
 
     def signal_contributions(self, signals: np.ndarray) -> np.ndarray:
         return (self.signal_weights[:, None] * signals).sum(axis=0)
@@ -78,10 +87,13 @@ class Head:
         return (self.length_weights[:, None] * terms).sum(axis=0)
 
     def probabilities(self, scores: np.ndarray, author_known: np.ndarray) -> np.ndarray:
+        if not author_known.any():
+            return self.links[0].probabilities(scores)
         return np.where(author_known[:, None], self.links[1].probabilities(scores), self.links[0].probabilities(scores))
 
     def to_state(self) -> dict[str, Any]:
-        return vars(self) | {"scalars": np.array(self.scalars), "links": [link._asdict() for link in self.links]}
+        saved = {field.name: getattr(self, field.name) for field in fields(self)}
+        return saved | {"scalars": np.array(self.scalars), "links": [link._asdict() for link in self.links]}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], n_values: int) -> "Head":

@@ -13,7 +13,7 @@ from spacy_authorsent.rating.cues import Cues
 from spacy_authorsent.rating.effects import Effects
 from spacy_authorsent.rating.head import N_LENGTH_TERMS, SIGNALS, Head, Scalars, length_terms
 from spacy_authorsent.rating.ngram_models import RECIPES, Design, NgramFit, fit_ngram_models
-from spacy_authorsent.rating.ordinal import Link, expected_ratings
+from spacy_authorsent.rating.ordinal import Link
 from spacy_authorsent.rating.settings import RaterSettings
 from spacy_authorsent.rating.texts import Texts
 
@@ -72,7 +72,7 @@ def fit_head(
         head = _assemble(design, fits, coefficients, Scalars(baseline, float(coefficients[-1]), *extremes), link)
         all_scores = _text_scores(head, evidence, np.setdiff1d(np.flatnonzero(~np.isnan(ratings)), sample))
         all_scores[sample] = text_scores
-        residuals = ratings - expected_ratings(link.probabilities(all_scores), values)
+        residuals = ratings - link.expected(all_scores, values)
         features[:, -1] = author_column(residuals)
 
     scores = text_scores + head.scalars.author * features[:, -1]

@@ -21,9 +21,10 @@ GENERIC_SHARE, GENERIC_COUNT = 0.0018, 500
 # An aspect's coverage is the share of its seeds that each make up `COMMON_SHARE` of all tokens.
 COMMON_SHARE, LEAST_COVERAGE, NEARLY_BEST = 8e-5, 0.2, 0.8
 SEEDED_SHARE_OF_TOPICS = 0.75
-# A subject is a word that, once used, comes back in the same review or item this much more than by chance.
+# A subject is a word that, once used, comes back in the same review this much more than by chance,
 SUBJECT_REPEATS = 0.15
-SUBJECT_CONCENTRATION = 0.3
+# or one that keeps to some items. The ratio tells with many products, the excess with a few categories.
+ITEM_RATIO, ITEM_EXCESS = 4, 0.25
 
 
 def word_hints(
@@ -51,7 +52,7 @@ def word_hints(
         hints.role[:] = CONTENT
         hints.role[words] = np.where(is_content, CONTENT, FUNCTION)
     if settings.topic_words == "aspects":
-        hints.role[_is_subject(uses, items)] = FUNCTION
+        hints.role[(_repeats_within_reviews(uses) > SUBJECT_REPEATS) | _belongs_to_items(uses, items)] = FUNCTION
         hints.role[uses.sum(axis=0) > max(GENERIC_SHARE * len(corpus.words), GENERIC_COUNT)] = FUNCTION
     hints.role[RARE_WORD] = FUNCTION
 
@@ -86,24 +87,25 @@ def discussed_aspects(domains: Sequence[Seeds], vocabulary: Vocabulary, corpus: 
     return {name: words for _, name, words in sorted(found, reverse=True)[: int(SEEDED_SHARE_OF_TOPICS * n_topics)]}
 
 
-def burstiness(uses: sparse.csr_array) -> np.ndarray:
-    """For each column, the share of its uses that repeat it within a row, beyond what chance gives."""
-    totals, in_rows = uses.sum(axis=0), np.bincount(uses.indices, minlength=uses.shape[1])
+def _repeats_within_reviews(uses: sparse.csr_array) -> np.ndarray:
+    """For each word, the share of its uses that repeat it within a review, beyond what chance gives."""
+    totals, in_reviews = uses.sum(axis=0), np.bincount(uses.indices, minlength=uses.shape[1])
     lengths = np.quantile(uses.sum(axis=1), (np.arange(32) + 0.5) / 32)
     chances = -np.expm1(-np.outer(totals, lengths / max(lengths.sum() / 32 * uses.shape[0], 1)))
-    return 1 - (in_rows + 1) / (uses.shape[0] * chances.mean(axis=1) + 1)
+    return 1 - (in_reviews + 1) / (uses.shape[0] * chances.mean(axis=1) + 1)
 
 
-def _is_subject(uses: sparse.csr_array, items: Sequence[Hashable]) -> np.ndarray:
-    is_subject = burstiness(uses) > SUBJECT_REPEATS
+def _belongs_to_items(uses: sparse.csr_array, items: Sequence[Hashable]) -> np.ndarray:
+    """Whether two reviews that use a word are about one item far more often than any two reviews are."""
     numbers = encode_authors(items, number_authors(items))
     known = np.flatnonzero(numbers >= 0)
-    if len(known):
-        reviews_by_item = sparse.csr_array(
-            (np.ones(len(known)), (numbers[known], known)), (numbers.max() + 1, len(items))
-        )
-        is_subject |= burstiness((reviews_by_item @ (uses > 0)).tocsr()) > SUBJECT_CONCENTRATION
-    return is_subject
+    if not len(known):
+        return np.zeros(uses.shape[1], bool)
+    membership = sparse.csr_array((np.ones(len(known)), (numbers[known], known)), (numbers.max() + 1, len(items)))
+    reviews = membership @ (uses > 0)
+    totals, chance = reviews.sum(axis=0), ((membership.sum(axis=1) / len(known)) ** 2).sum()
+    same_item = ((reviews * reviews).sum(axis=0) - totals) / np.maximum(totals * (totals - 1), 1)
+    return same_item > min(ITEM_RATIO * chance, chance + ITEM_EXCESS * (1 - chance))
 
 
 def _seed_rows(vocabulary: Vocabulary, seeds: Seeds) -> dict[str, list[int]]:

@@ -6,10 +6,9 @@ import numpy as np
 
 from spacy_authorsent.jast.tables import offsets_of
 from spacy_authorsent.rating.cues import Cues
-from spacy_authorsent.rating.ngrams import find_ngrams
+from spacy_authorsent.rating.ngrams import KeyTable, find_ngrams
 from spacy_authorsent.rating.ridge import WHOLE, Matrix, centre, fit_ridge, lane_means, training_masks
 from spacy_authorsent.rating.texts import Texts
-from spacy_authorsent.rating.vocabulary import look_up
 
 AUTHOR_SCALE = LENGTH_SCALE = 0.4
 AUTHOR_SHRINKAGE = 6
@@ -46,21 +45,22 @@ class Design(NamedTuple):
         keys, anywhere, late, lengths = (list[np.ndarray]() for _ in range(4))
         for _, chunk in texts.chunks(docs):
             marks = cues.mark(chunk)
-            ngrams = find_ngrams(chunk, marks)
-            keys.append(ngrams.keys)
-            lengths.append(np.bincount(ngrams.docs, minlength=chunk.n_docs))
-            for values, shares in ((anywhere, ngrams.shares), (late, ngrams.shares * marks.lateness)):
-                values.append(np.bincount(ngrams.entries.ravel(), shares.ravel()).astype(np.float32))
+            ngrams, shares = find_ngrams(chunk, marks)
+            keys.append(ngrams.keys.copy())
+            lengths.append(np.diff(ngrams.starts))
+            for values, amounts in ((anywhere, shares), (late, shares * marks.lateness)):
+                values.append(np.bincount(ngrams.entries.ravel(), amounts.ravel()).astype(np.float32))
         distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
         common = np.flatnonzero(counts >= (1 if len(docs) < FEW_REVIEWS else 2))
         chosen = distinct[np.sort(common[np.argsort(-counts[common], kind="stable")[:max_features]])]
 
+        table = KeyTable.of(chosen)
         for part, part_keys in enumerate(keys):
-            columns = look_up(chosen, part_keys)
+            columns = table.find(part_keys)
             kept = np.flatnonzero(columns < len(chosen))
             lengths[part] = np.diff(np.searchsorted(kept, offsets_of(lengths[part])))
             keys[part], anywhere[part], late[part] = (
-                columns[kept].astype(np.uint32),
+                columns[kept],
                 anywhere[part][kept],
                 late[part][kept],
             )

@@ -9,6 +9,7 @@ from spacy_authorsent.checks import check_array
 from spacy_authorsent.errors import InputError, ModelError
 
 MAX_VALUES = 101
+SCORES_AT_ONCE = 20_000
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -25,6 +26,11 @@ class Link(NamedTuple):
         above[:, 1:-1] = np.minimum.accumulate(sigmoid(scores[:, None] * self.slopes + self.intercepts), axis=1)
         above[:, -1] = 0
         return above[:, :-1] - above[:, 1:]
+
+    def expected(self, scores: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Expected ratings, in bounded memory."""
+        parts = np.array_split(scores, len(scores) // SCORES_AT_ONCE + 1)
+        return np.concatenate([expected_ratings(self.probabilities(part), values) for part in parts])
 
     @classmethod
     def from_state(cls, state: dict[str, Any], n_values: int) -> "Link":

@@ -20,10 +20,9 @@ from spacy_authorsent.jast.coding import encode_authors, number_authors
 from spacy_authorsent.rating.head import N_LENGTH_TERMS, SIGNALS, Head, Scalars
 from spacy_authorsent.rating.head_training import Evidence
 from spacy_authorsent.rating.ngram_models import Design
-from spacy_authorsent.rating.ngrams import find_ngrams
+from spacy_authorsent.rating.ngrams import WORD, KeyTable, find_ngrams
 from spacy_authorsent.rating.ordinal import Link
 from spacy_authorsent.rating.ridge import WHOLE, centre, training_masks
-from spacy_authorsent.rating.vocabulary import look_up
 
 N_SUBJECTS, REVIEWS_PER_SUBJECT, SUBJECT_BURST = 20, 40, 1.3
 EARLY_WEIGHT = 0.3  # Of a lexicon word, beside its lateness.
@@ -45,13 +44,13 @@ class SelfTrainer:
         self.design, self.folds = design, evidence.folds[sample]
         self.masks = training_masks(self.folds)
         self.frequencies = design.present.transposed_times(self.masks)
-        occurrences, sentiments = np.zeros((2, len(design.keys) + 1))
+        table, (occurrences, sentiments) = KeyTable.of(design.keys), np.zeros((2, len(design.keys) + 1))
         for _, chunk in evidence.texts.chunks(sample):
             marks = evidence.cues.mark(chunk)
-            ngrams = find_ngrams(chunk, marks)
-            columns = look_up(design.keys, ngrams.keys)[ngrams.entries]
+            ngrams, _ = find_ngrams(chunk, marks)
+            columns = table.find(ngrams.keys)[ngrams.entries]
             occurrences += np.bincount(columns.ravel(), minlength=len(occurrences))
-            sentiments += np.bincount(columns[0], marks.sentiment, len(sentiments))
+            sentiments += np.bincount(columns[WORD], marks.sentiment, len(sentiments))
         by_chance = -len(sample) * np.expm1(-occurrences[:-1] / len(sample))
         self.bursts = np.maximum(by_chance / self.frequencies[:, WHOLE], 1).astype(np.float32)[:, None]
         self.lexicon = (sentiments / np.maximum(occurrences, 1))[:-1, None].astype(np.float32) / self.bursts**3
@@ -113,11 +112,14 @@ def fit_unsupervised_head(
     signal_weights = np.divide(
         signal_weights, signals.std(axis=1), out=0 * signal_weights, where=signals.std(axis=1) > 0
     )
-    weights, scores, offset = (
-        ("ngrams" in inputs) * (FIRST_ROUND_SHARE * early + late) + ("lexicon" in inputs) * lexicon
-        for early, late, lexicon in zip(first, second, reweighted, strict=True)
-    )
-    scores = scores + signal_weights @ signals
+    mixture = [
+        (first, FIRST_ROUND_SHARE * ("ngrams" in inputs)),
+        (second, float("ngrams" in inputs)),
+        (reweighted, float("lexicon" in inputs)),
+    ]
+    weights = sum(share * scorer.weights for scorer, share in mixture)
+    offset = sum(share * scorer.offset for scorer, share in mixture)
+    scores = signal_weights @ signals + sum(share * scorer.held_out for scorer, share in mixture)
     unit = values.std() / (scores.std() or 1)
     shift = values.mean() - unit * scores.mean()
     scores, slope = unit * scores + shift, LOGITS_PER_DEVIATION / values.std()

@@ -100,8 +100,7 @@ def extend_rater(rater: Rater, reviews: Reviews) -> Rater:
     residuals = ratings.copy()
     for docs, chunk in reviews.texts.chunks():
         analysis = rater.analyse(chunk, [reviews.authors[doc] for doc in docs], [None] * len(docs))
-        probabilities = rater.head.links[0].probabilities(analysis.scores - analysis.author_parts)
-        residuals[docs] -= expected_ratings(probabilities, rater.values)
+        residuals[docs] -= rater.head.links[0].expected(analysis.scores - analysis.author_parts, rater.values)
     authors = rater.authors.extended(reviews.authors, ratings, residuals)
     words, levels = _encode(texts, rater.vocabulary, rater.cues), encode_levels(ratings, rater.level_ratings)
     corpus = Corpus(words, texts.starts, authors.encode(reviews.authors), levels)

@@ -17,12 +17,6 @@ PAIR_SHIFT = 32
 COLLOCATION_COUNT, COLLOCATION_SHARE = 10, 0.2
 
 
-def look_up(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The place of each wanted value among the sorted `keys`, or `len(keys)` if it is not there."""
-    places = np.searchsorted(keys, wanted)
-    return np.where(keys.take(places, mode="clip") == wanted, places, len(keys)) if len(keys) else places
-
-
 @dataclass
 class Vocabulary:
     """Row 0 is the rare word, then come `words`, then `pairs`."""
@@ -55,8 +49,10 @@ class Vocabulary:
         by_type = np.array([list(map(rows.get, texts.types, repeat(RARE_WORD))) for rows in self._rows], np.int32)
         words = by_type[_is_negated(marks, self.negation).view(np.int8), texts.tokens]
         if len(self.pairs):
-            places = look_up(self.pairs, _adjacent_pairs(words, marks))
-            words = np.where(places < len(self.pairs), 1 + len(self.words) + places, words).astype(np.int32)
+            pairs = _adjacent_pairs(words, marks)
+            places = np.searchsorted(self.pairs, pairs)
+            is_known = self.pairs.take(places, mode="clip") == pairs
+            words[is_known] = 1 + len(self.words) + places[is_known]
         return words
 
     @classmethod

@@ -82,7 +82,7 @@ def test_odd_corpora_give_finite_answers(settings):
 
 
 def test_unknown_authors_are_not_one_author(planted):
-    model = JAST(**planted.settings | {"n_iter": 2}).fit(planted.train[0], None, planted.train[2])
+    model = JAST(**planted.settings | {"n_iter": 2}).fit(planted.train[0], [None, "", np.nan] * 120)
 
     assert model.authors_ == {}
     assert len(model.posterior_.authors.cells) == 0

@@ -301,6 +301,7 @@ def test_scores_are_withheld_when_the_reader_dropped_the_authors(nlp, rows):
         ("posterior.authors.cells", lambda cells: cells + np.uint16(60_000)),
         ("posterior.authors.starts", lambda starts: starts[::-1]),
         ("posterior.hints.seed_topic", lambda topics: topics + np.int16(500)),
+        ("posterior.pooled", lambda counts: counts + 1),
         ("vocabulary.words", lambda words: words[1:]),
         ("settings.n_topics", lambda n: n + 100),
         ("settings.n_classes", lambda n: n + 10),

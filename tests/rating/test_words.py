@@ -5,7 +5,7 @@ from spacy_authorsent.jast.priors import CONTENT, FUNCTION
 from spacy_authorsent.jast.tables import Corpus
 from spacy_authorsent.rating.aspects import clause_topics
 from spacy_authorsent.rating.hints import discussed_aspects, word_hints
-from spacy_authorsent.rating.ngrams import find_ngrams, spread_over_tokens
+from spacy_authorsent.rating.ngrams import TRIGRAM, KeyTable, find_ngrams, spread_over_tokens
 from spacy_authorsent.rating.settings import RaterSettings
 from spacy_authorsent.rating.texts import Texts
 from spacy_authorsent.rating.vocabulary import Vocabulary
@@ -54,14 +54,26 @@ def test_chunks_join_back_into_the_same_reviews(as_texts, monkeypatch):
 def test_an_ngram_counts_once_and_is_shared_among_its_tokens(cues, as_texts):
     texts = as_texts(["a b a b", "a"])
     marks = cues.mark(texts)
-    ngrams = find_ngrams(texts, marks)
+    (ngrams, shares), amounts = find_ngrams(texts, marks), np.empty(5)
     only_last_trigram = np.zeros((5, 5))
-    only_last_trigram[4, 3] = 3
+    only_last_trigram[TRIGRAM, 3] = 3
 
-    assert np.bincount(ngrams.entries.ravel(), ngrams.shares.ravel())[ngrams.docs == 0] == pytest.approx(1 / 3)
+    assert np.bincount(ngrams.entries.ravel(), shares.ravel())[: ngrams.starts[1]] == pytest.approx(1 / 3)
+    assert np.diff(ngrams.starts).tolist() == [2 + 2 + 3 + 4 + 4, 5]
     assert ngrams.keys[ngrams.entries[0, 0]] == ngrams.keys[ngrams.entries[0, 4]]
-    assert spread_over_tokens(only_last_trigram, marks) == pytest.approx([0, 1, 1, 1, 0])
-    assert spread_over_tokens(np.ones((5, 5)), marks)[4] == pytest.approx(5)
+    spread_over_tokens(only_last_trigram, marks.indices, amounts)
+    assert amounts == pytest.approx([0, 1, 1, 1, 0])
+    spread_over_tokens(np.ones((5, 5)), marks.indices, amounts)
+    assert (amounts[:4].sum(), amounts[4]) == pytest.approx((20, 5))
+
+
+def test_keys_are_found_as_by_a_dict():
+    rng = np.random.default_rng(0)
+    keys = np.unique(np.r_[rng.integers(2**32, size=5000), 0, 1, 2, 2**32 - 1]).astype(np.uint32)
+    wanted = np.r_[keys[::-1], keys + np.uint32(1)]
+    places = {key: place for place, key in enumerate(keys.tolist())}
+
+    assert KeyTable.of(keys).find(wanted).tolist() == [places.get(key, len(keys)) for key in wanted.tolist()]
 
 
 def test_negated_words_and_collocations_are_words_of_their_own(cues, as_texts):
