@@ -4,8 +4,9 @@ A worker keeps its reviews, their assignments and its copy of the word table. Be
 net changes to word counts travel, from worker to worker.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
@@ -23,6 +24,16 @@ REPLACEMENT_SECONDS = 60
 
 class ShardLostError(ClusterError):
     """A worker died with its shard. Sampling can restart from the last gathered assignments."""
+
+
+@contextmanager
+def _watching_for_loss() -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except (CancelledError, KilledWorker, OSError) as error:
+        raise ShardLostError(f"Dask workers keep dying during sampling: {error}") from error
 
 
 def live_workers(client: "Client") -> list[str]:
@@ -61,17 +72,16 @@ def _ask(result: tuple[Shard, Changes | None], method: Callable[[Shard], Any]) -
 class ClusterEngine:
     """One worker a shard, with the interface of `ThreadEngine`."""
 
+    @_watching_for_loss()
     def __init__(self, shards: list[Shard], client: "Client", workers: list[str]) -> None:
         self.client, self.workers = client, workers[: len(shards)]
         self.unmerged: list[list[Any]] = [[] for _ in shards]
-        try:
-            self.results = [
-                client.scatter([(shard, None)], workers=[worker], hash=False)[0]
-                for shard, worker in zip(shards, self.workers, strict=True)
-            ]
-        except OSError as error:
-            raise ShardLostError(f"a Dask worker did not take its shard: {error}") from error
+        self.results = [
+            client.scatter([(shard, None)], workers=[worker], hash=False)[0]
+            for shard, worker in zip(shards, self.workers, strict=True)
+        ]
 
+    @_watching_for_loss()
     def advance(self, sweeps: range, author_priors: np.ndarray) -> np.ndarray:
         for number in sweeps:
             arguments = [(incoming, number, author_priors) for incoming in from_others(self.unmerged)]
@@ -79,6 +89,7 @@ class ClusterEngine:
             self.unmerged = [[future] for future in self._submit(_changes, [()] * len(self.results))]
         return np.sum(self._gather(Shard.pool), axis=0)
 
+    @_watching_for_loss()
     def states(self) -> list[Assignments]:
         return [state for states in self._gather(Shard.states) for state in states]
 
@@ -92,9 +103,4 @@ class ClusterEngine:
         ]
 
     def _gather(self, method: Callable[[Shard], Any]) -> list[Any]:
-        from distributed import KilledWorker
-
-        try:
-            return self.client.gather(self._submit(_ask, [(method,)] * len(self.results)))
-        except (CancelledError, KilledWorker) as error:
-            raise ShardLostError(f"Dask workers keep dying during sampling: {error}") from error
+        return self.client.gather(self._submit(_ask, [(method,)] * len(self.results)))
