@@ -13,7 +13,7 @@ from spacy.language import Language
 
 from benchmarks.common import read_corpus
 from scripts.opinion_labels import Row, add_nested, add_writer, clean_attributions, label_reviews, split_reviews
-from scripts.opinion_templates import contrast_rows
+from scripts.opinion_templates import contrast_rows, nested_rows
 from spacy_authorsent.training.stages import train_stage
 
 # Reviews for training. Those for dev are an eighth as many, from the same files.
@@ -32,7 +32,8 @@ def labelled_rows(data: Path, split: str, teacher: Language) -> list[Row]:
     for name, count in N_REVIEWS.items():
         sample = Random(0).sample(read_corpus(data, f"ratings/{name}.train"), count + count // DEV_SHARE)
         reviews += sample[:count] if split == "train" else sample[count:]
-    templates = contrast_rows(N_TEMPLATES, 0) if split == "train" else contrast_rows(N_TEMPLATES // DEV_SHARE, 1)
+    n_templates, seed = (N_TEMPLATES, 0) if split == "train" else (N_TEMPLATES // DEV_SHARE, 1)
+    templates = contrast_rows(n_templates, seed) + nested_rows(n_templates // 5, seed)
     proxies = add_writer(teacher, news + label_reviews(teacher, split_reviews(teacher, reviews)))
     hotels = read_corpus(data, f"holders/opener.{split}")
     # Its few holder spans are slips for the writer's "we".
@@ -40,11 +41,11 @@ def labelled_rows(data: Path, split: str, teacher: Language) -> list[Row]:
     return proxies + hotels + templates
 
 
-def bundle(data: Path, output: Path, max_steps: int = 8001) -> None:
+def bundle(data: Path, output: Path, max_steps: int = 6001) -> None:
     news = [read_corpus(data, f"holders/polnear.{split}") for split in ("train", "dev")]
     teacher = train_stage("opinions", news[0], news[1], TEACHER, log=sys.stdout)
     train, dev = (labelled_rows(data, split, teacher) for split in ("train", "dev"))
-    overrides = {"training.max_steps": max_steps, "training.eval_frequency": 1000, "training.patience": 3000}
+    overrides = {"training.max_steps": max_steps, "training.eval_frequency": 2000}
     trained = train_stage("opinions", train, dev, overrides, log=sys.stdout)
     # A fresh pipeline's vocabulary holds none of the corpora's strings.
     nlp = spacy.util.load_model_from_config(trained.config)

@@ -4,6 +4,7 @@ No corpus that may ship marks the writer's own opinions in news, or attributions
 in reviews. Word lists stand in for the first, and a tagger trained on PolNeAR labels the other two.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -21,7 +22,8 @@ from spacy_authorsent.pipeline.word_batch import WordBatch
 
 Row = dict[str, Any]
 
-SURE = 0.6
+SURE = 0.5
+OPENING = re.compile('(that )?[“"]?')
 # An article with attributions in fewer of its sentences than this is taken to be a column.
 COLUMN_SHARE = 0.5
 SPAN_FIELDS = ("expression", "statement")
@@ -42,6 +44,14 @@ def split_reviews(nlp: Language, reviews: Sequence[Row]) -> list[Row]:
     ]
 
 
+def _trim_holder(text: str, record: Record) -> Record:
+    """PolNeAR keeps the comma that closes "Okafor, the mayor," in the holder."""
+    if isinstance(record["holder"], str):
+        return record
+    start, end = record["holder"]
+    return {**record, "holder": [start, start + (len(text[start:end].rstrip(",–—- ")) or end - start)]}
+
+
 def clean_attributions(rows: Sequence[Row]) -> list[Row]:
     """Drop bylines, and the middles of quotations: without their marks they look like the writer's words."""
 
@@ -51,7 +61,11 @@ def clean_attributions(rows: Sequence[Row]) -> list[Row]:
 
     n_rows, n_attributed = Counter(row["doc"] for row in rows), Counter(row["doc"] for row in rows if row["opinions"])
     return [
-        {**row, "is_column": n_attributed[row["doc"]] < COLUMN_SHARE * n_rows[row["doc"]]}
+        {
+            **row,
+            "opinions": [_trim_holder(row["text"], record) for record in row["opinions"]],
+            "is_column": n_attributed[row["doc"]] < COLUMN_SHARE * n_rows[row["doc"]],
+        }
         for row in rows
         if is_usable(row)
     ]
@@ -88,14 +102,17 @@ def label_reviews(teacher: Language, rows: Sequence[Row]) -> list[Row]:
 def add_nested(teacher: Language, rows: Sequence[Row]) -> None:
     """Tag each statement as a sentence of its own; what is found there is nested in it."""
     statements = [
-        (row, parent, start + row["text"].startswith(("“", '"'), start), end)
+        (row, parent, start + len(OPENING.match(row["text"], start, end)[0]), end)  # type: ignore[index]
         for row in rows
         for parent, record in enumerate(row["opinions"])
         for start, end in record["statement"]
     ]
-    texts = (row["text"][start:end].rstrip('”",') for row, _, start, end in statements)
+    # The teacher knows whole sentences, so each statement is made to look like one.
+    clauses = (row["text"][start:end].rstrip('”",.') for row, _, start, end in statements)
+    texts = (f"{clause[:1].upper()}{clause[1:]}." for clause in clauses)
     for (row, parent, start, _), doc in zip(statements, teacher.pipe(texts), strict=True):
         inner = [{**record, "parent": parent} for record in _sure_attributions(doc._.opinions, start)]
+        inner = [_trim_holder(row["text"], record) for record in inner]
         row["opinions"] = row["opinions"] + inner
 
 

@@ -1,4 +1,4 @@
-"""Model-written sentences that set someone else's view against the writer's, which news seldom does."""
+"""Model-written sentences that set someone else's view against the writer's, or within a third person's."""
 
 import re
 from random import Random
@@ -43,6 +43,9 @@ OWN = (
     "to me [t {thing}] was [e {view}]",
     "in my opinion [t {thing}] is [e {view}]",
 )
+REPORTS = ("said", "said that", "added that", "claimed that", "wrote that", "insisted", "noted that", "argued that")
+THOUGHTS = ("believes", "thinks", "said", "feels that", "claimed", "had warned that", "insists that", "fears")
+NAMES = ("Jones", "Maria Lopez", "Adeyemi", "Senator Brown", "Novak", "the mayor", "the board", "Tanaka", "voters")
 FRAMES = (
     "{other}, but {own}.",
     "{other}, but {own}.",
@@ -59,8 +62,37 @@ FRAMES = (
     "{own}.",
     "{lead} {own}.",
 )
-LEADS = ["That said,", "That being said,", "Having said that,", "Needless to say,", "Pros:", "Cons:", "Update:", "Edit:", "Note:", "Verdict:", "Fit:", "Price:", "Plot:"]
+LEADS = (
+    *("That said,", "That being said,", "Having said that,", "Needless to say,"),
+    *("Pros:", "Cons:", "Update:", "Edit:", "Note:", "Verdict:", "Fit:", "Price:", "Plot:"),
+)
 FIELDS = {"h": "holder", "e": "expression", "s": "statement", "t": "target"}
+
+
+def nested_rows(n_rows: int, seed: int) -> list[dict[str, Any]]:
+    """One person reports another's view: "Jones said that the board thinks the plan is fine"."""
+    random = Random(seed)
+    rows = []
+    for _ in range(n_rows):
+        outer, inner = random.sample([*NAMES * 3, *WORDS["who"].split("|")], 2)
+        thing, view = (
+            random.choice(WORDS[name].split("|")) for name in ("thing", random.choice(["positive", "negative"]))
+        )
+        text = ""
+        records: list[dict[str, Any]] = []
+        for holder, cues in ((outer, REPORTS), (inner, THOUGHTS)):
+            cue = random.choice(cues)
+            start, cue_start = len(text), len(text) + len(holder) + 1
+            cue_end = cue_start + len(cue.removesuffix(" that"))
+            records.append({"holder": [start, cue_start - 1], "expression": [[cue_start, cue_end]]})
+            text += f"{holder} {cue} "
+        text += f"{thing} is {view}"
+        opinions: list[dict[str, Any]] = [
+            {**record, "statement": [[record["expression"][0][1] + 1, len(text)]], "parent": parent}
+            for record, parent in zip(records, (None, 0), strict=True)
+        ]
+        rows.append({"text": f"{text[0].upper()}{text[1:]}.", "opinions": opinions})
+    return rows
 
 
 def contrast_rows(n_rows: int, seed: int) -> list[dict[str, Any]]:

@@ -27,8 +27,8 @@ from spacy_authorsent.pipeline.examples import make_example
 N_FOLDS, PASSES, MIN_STEPS, BATCH_WORDS, LEARN_RATE = 3, 4, 150, 600, 0.003
 N_LABELLED = 1000
 HOLDER = "components.opinion_holder."
-PLAIN_CRF = {"chaid": "off", "model.encoder.features": ["paper"]}
-CHINESE = {
+PLAIN_CRF: dict[str, Any] = {"chaid": "off", "model.encoder.features": ["paper"]}
+CHINESE: dict[str, Any] = {
     "nlp.lang": "zh",
     "nlp.tokenizer": {"@tokenizers": "authorsent.ChineseTokenizer.v1"},
     **{f"components.{name}.annotations": ["POS", "TAG"] for name in ("author_opinion", "opinion_holder")},
@@ -71,7 +71,7 @@ def annotator_rows(data: Path, agreement: str) -> list[Row]:
             row["annotations"], author_labelled=True, agreement=agreement, disputed_author="other"
         )
         if merged.opinions:
-            annotations = {
+            annotations: dict[str, list[Record]] = {
                 annotator: [{"holder": list(span)} for span in named_holders(records)] or [{"holder": "author"}]
                 for annotator, records in row["annotations"].items()
             }

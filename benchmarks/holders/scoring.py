@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from typing import Any, cast
@@ -29,6 +30,9 @@ def trained(data: Path, models: Path, config: str, corpus: str) -> Language:
     path = models / f"{config}.{corpus}"
     if not path.exists():
         overrides = {}
+        if "transformer" in config:
+            # bfloat16 products are five times as fast on a processor that has them.
+            import_module("torch").set_float32_matmul_precision("medium")
         if corpus.startswith("zh"):
             lexicon = {"@misc": "authorsent.read_lexicon.v1", "path": str(data / "lexicons/ntusd")}
             overrides = {

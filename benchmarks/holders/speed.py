@@ -21,7 +21,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from benchmarks.common import Comparison, markdown_table, publish, timed
+from benchmarks.common import Comparison, Result, markdown_table, peak_mb, publish, timed
 from benchmarks.holders.scoring import Row, blank_pipeline, holders_only, percent, read_split, training_steps
 from benchmarks.holders.stock_ner import entity_doc
 from spacy_authorsent.opinions.metrics import f_score
@@ -29,6 +29,7 @@ from spacy_authorsent.pipeline.examples import make_example
 
 Spans = set[tuple[int, int, int]]
 
+CRFSUITE = "python-crfsuite"
 PEER_SETTINGS = {"c1": 0.1, "c2": 0.1, "max_iterations": 60}
 STEPS_A_CHECK, MAX_CHECKS, BATCH_WORDS, LEARN_RATE = 100, 30, 600, 0.004
 NER_STEPS = 30
@@ -105,47 +106,56 @@ def fastest(work: Callable[[list[Doc]], Any], nlp: Language, rows: list[Row], ro
     return min(timed(partial(work, docs))[1] for docs in batches)
 
 
-def compare(data: Path) -> list[Comparison]:
-    train, dev = (read_split(data, "polnear", split) for split in ("train", "dev"))
-    ner = spacy.util.load_model_from_config(init_config(lang="en", pipeline=["ner"]), auto_fill=True)
-    gold, dev_docs = ([entity_doc(ner, row) for row in rows] for rows in (train, dev))
-    wanted = {(row, ent.start, ent.end) for row, doc in enumerate(dev_docs) for ent in doc.ents}
-    n_tokens = sum(map(len, dev_docs))
+def with_peak(work: Callable[[], Result]) -> tuple[Result, float]:
+    peak_mb()
+    return work(), peak_mb()
 
+
+def compare_with_crfsuite(train: list[Row], dev: list[Row]) -> list[Comparison]:
+    blank = spacy.blank("en")
+    gold, dev_docs = ([entity_doc(blank, row) for row in rows] for rows in (train, dev))
+    examples = [make_example(blank, holders_only(row)) for row in train]
+    wanted = {(row, ent.start, ent.end) for row, doc in enumerate(dev_docs) for ent in doc.ents}
     tagger = pycrfsuite.Tagger()
     with tempfile.TemporaryDirectory() as folder:
-        _, peer_training = timed(lambda: train_peer(gold, f"{folder}/model"))
+        (_, peer_training), peer_peak = with_peak(partial(timed, partial(train_peer, gold, f"{folder}/model")))
         tagger.open(f"{folder}/model")
     goal = f_score(wanted, peer_spans(tag_with_peer(tagger, dev_docs))) or 0.0
-    peer_tagging = fastest(partial(tag_with_peer, tagger), ner, dev)
+    peer_tagging = fastest(partial(tag_with_peer, tagger), blank, dev)
 
     comparisons = []
-    examples = [make_example(ner, holders_only(row)) for row in train]
     for name, overrides in (("linear", LINEAR), ("default", {})):
         nlp = blank_pipeline("opinions", {"nlp.pipeline": ["opinion_holder"], **overrides})
-        reached, seconds = train_until(nlp, examples, partial(_dev_score, nlp, dev_docs, wanted), goal)
+        score = partial(_dev_score, nlp, dev_docs, wanted)
+        (reached, training), peak = with_peak(partial(train_until, nlp, examples, score, goal))
+        tagging = fastest(partial(tag_holders, nlp), blank, dev)
         note = f"dev span F {percent(reached)} against {percent(goal)}"
-        comparisons.append(
-            Comparison(f"CRF training to equal F1, {name}", "python-crfsuite", seconds, peer_training, note)
-        )
-        seconds = fastest(partial(tag_holders, nlp), ner, dev)
-        comparisons.append(
-            Comparison(f"CRF tagging, {name}", "python-crfsuite", seconds, peer_tagging, f"{n_tokens:,} tokens")
-        )
+        comparisons += [
+            Comparison(f"CRF training to equal F1, {name}", CRFSUITE, training, peer_training, note, peak, peer_peak),
+            Comparison(f"CRF tagging, {name}", CRFSUITE, tagging, peer_tagging, f"{sum(map(len, dev_docs)):,} tokens"),
+        ]
+    return comparisons
 
-    # Speed does not depend on how well either is trained, once both find holders.
-    both = blank_pipeline("opinions", {})
-    steps = training_steps(both, [make_example(both, row) for row in train[:3000]], BATCH_WORDS, LEARN_RATE)
-    list(islice(steps, 3 * STEPS_A_CHECK))
-    entities = [Example(ner.make_doc(doc.text), doc) for doc in gold[: 32 * NER_STEPS]]
+
+def compare_with_ner(train: list[Row], dev: list[Row]) -> Comparison:
+    """Both are trained only until they find holders: further training does not change their speed."""
+    ours = blank_pipeline("opinions", {})
+    examples = [make_example(ours, row) for row in train[:3000]]
+    list(islice(training_steps(ours, examples, BATCH_WORDS, LEARN_RATE), 3 * STEPS_A_CHECK))
+    ner = spacy.util.load_model_from_config(init_config(lang="en", pipeline=["ner"]), auto_fill=True)
+    entities = [Example(ner.make_doc(row["text"]), entity_doc(ner, row)) for row in train[: 32 * NER_STEPS]]
     optimizer = ner.initialize(lambda: entities)
     for batch in spacy.util.minibatch(entities, 32):
         ner.update(batch, sgd=optimizer)
-    ours, peer = (fastest(partial(_annotate, nlp), nlp, dev, rounds=2) for nlp in (both, ner))
-    return [
-        *comparisons,
-        Comparison("Both opinion components, every field", "spaCy NER", ours, peer, f"{n_tokens:,} tokens"),
-    ]
+    (seconds, peak), (peer, peer_peak) = (
+        with_peak(partial(fastest, partial(_annotate, nlp), nlp, dev, rounds=2)) for nlp in (ours, ner)
+    )
+    return Comparison("Both opinion components, every field", "spaCy NER", seconds, peer, "", peak, peer_peak)
+
+
+def compare(data: Path) -> list[Comparison]:
+    train, dev = (read_split(data, "polnear", split) for split in ("train", "dev"))
+    return [*compare_with_crfsuite(train, dev), compare_with_ner(train, dev)]
 
 
 def _dev_score(nlp: Language, docs: list[Doc], wanted: Spans) -> float:

@@ -7,14 +7,14 @@ sentence's edge last. The kernels trust their arguments: `crf.inference` checks 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from spacy_authorsent.compiled import compile_kernel
 from spacy_authorsent.crf.schemes import OUTSIDE
 
 # Emissions further than this below a word's best are raised to it, so no legal path underflows to zero.
 LOG_FLOOR = -100.0
 
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+kernel = compile_kernel()
 
 
 class Lattice(NamedTuple):

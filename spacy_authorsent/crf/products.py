@@ -7,13 +7,14 @@ tip a decision.
 import math
 
 import numpy as np
-from numba import njit
+
+from spacy_authorsent.compiled import compile_kernel
 
 TILE = 4
 CACHE_LINE, FLOATS_A_LINE = 64, 16
 
 # Fused multiply-adds only: reordering sums would let a result depend on how an array is aligned.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+kernel = compile_kernel(fastmath={"contract"})
 
 
 def aligned(shape: tuple[int, ...]) -> np.ndarray:

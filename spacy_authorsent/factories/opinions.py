@@ -115,7 +115,7 @@ def make_hashed_encoder(
     word_vectors: bool = True,
     min_count: int = 3,
     max_features: int = 24_000,
-    dropout: float = 0.25,
+    dropout: float = 0.3,
 ) -> Model:
     from spacy_authorsent.pipeline.layers.hashed import hashed_encoder
 
@@ -132,14 +132,14 @@ def make_hashed_encoder(
 
 
 @registry.architectures("authorsent.OpinionTagger.v1")
-def make_opinion_tagger(encoder: Model, tag_set: str = "HITSO", dropout: float = 0.1) -> Model:
+def make_opinion_tagger(encoder: Model, tag_set: str = "HITSO", dropout: float = 0.2) -> Model:
     from spacy_authorsent.pipeline.layers.heads import opinion_tagger
 
     return opinion_tagger(encoder=encoder, tag_set=tag_set, dropout=dropout)
 
 
 @registry.architectures("authorsent.SentenceClassifier.v1")
-def make_sentence_classifier(encoder: Model, dropout: float = 0.1) -> Model:
+def make_sentence_classifier(encoder: Model, dropout: float = 0.2) -> Model:
     from spacy_authorsent.pipeline.layers.heads import sentence_classifier
 
     return sentence_classifier(encoder=encoder, dropout=dropout)

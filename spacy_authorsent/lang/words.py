@@ -118,7 +118,13 @@ class Lexicon:
         for name in ("neutral", "positive", "negative"):
             self._sentiments.update(dict.fromkeys(own[name], SENTIMENTS.index(name)))
         self.has_sentiment = max(self._sentiments.values(), default=0) > Sentiment.NEUTRAL
-        self.describe = lru_cache(maxsize=CACHED_WORDS)(self._describe)
+        self._describe_cached = lru_cache(maxsize=CACHED_WORDS)(self._describe)
+
+    def describe(self, forms: list[str]) -> np.ndarray:
+        """(n_forms, len(WordType)). Long forms stay out of the cache, which so has a bounded size."""
+        cached = self._describe_cached
+        packed = b"".join([cached(form) if len(form) <= LONGEST_WORD else self._describe(form) for form in forms])
+        return np.frombuffer(packed, np.uint32).reshape(-1, len(WordType._fields))
 
     def _describe(self, text: str) -> bytes:
         """A packed `WordType`, so that a batch of words joins into an array in one step."""

@@ -23,8 +23,9 @@ def apply_rules(sentences: Sentences, chosen: list[list[Opinion]], fields: Colle
     if "statement" not in fields:
         _state_reported_clauses(sentences, chosen)
     _label_speakers(sentences, chosen)
-    _sign_quotations(sentences, chosen)
-    _attribute_quotations(sentences, chosen)
+    if sentences.quotations.any():
+        _sign_quotations(sentences, chosen)
+        _attribute_quotations(sentences, chosen)
     if AUTHOR in fields:
         _find_writer(sentences, chosen, "unmarked_quote" in fields)
 
@@ -107,7 +108,7 @@ def _sign_quotations(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
 
 def _attribute_quotations(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
     for start, end, pieces in _quotations(sentences):
-        whole = [sentence for sentence, piece in pieces.items() if _fills(sentences, sentence, piece)]
+        whole = {sentence for sentence, piece in pieces.items() if _fills(sentences, sentence, piece)}
         speaker = _speaker(sentences, chosen, (start, end), [sentence for sentence in pieces if sentence not in whole])
         if speaker is None and whole:
             speaker = _nearby_speaker(sentences, chosen, min(pieces), max(pieces))
@@ -139,18 +140,16 @@ def _quotations(sentences: Sentences) -> list[tuple[int, int, dict[int, Span]]]:
     quoted = np.flatnonzero(numbers[edges[:-1]])
     starts = edges[quoted]
     pieces: dict[int, dict[int, Span]] = defaultdict(dict)
-    for number, sentence, start, end in np.array(
-        [numbers[starts], sentences.of_word[starts], starts, edges[quoted + 1]]
-    ).T.tolist():
+    columns = np.array([numbers[starts], sentences.of_word[starts], starts, edges[quoted + 1]])
+    for number, sentence, start, end in columns.T.tolist():
         pieces[number][sentence] = start, end
     return [(parts[min(parts)][0], parts[max(parts)][1], parts) for parts in pieces.values()]
 
 
 def _fills(sentences: Sentences, sentence: int, piece: Span) -> bool:
     start, end = sentences.extent(sentence)
-    return piece[0] == start and (
-        piece[1] == end or (piece[1] == end - 1 and sentences.words.columns["mark"][end - 1] > Mark.DOTTED)
-    )
+    n_words_after = end - piece[1] - int(sentences.words.columns["mark"][end - 1] > Mark.DOTTED)
+    return piece[0] == start and n_words_after <= 0
 
 
 def _unquoted_holders(sentences: Sentences, opinions: list[Opinion]) -> list[tuple[Opinion, Span]]:

@@ -21,7 +21,8 @@ def recover_names(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
     can_join = ((columns["mark"] == 0) & (columns["operator"] == 0) & (columns["role"] == 0)).tolist()
     for first, stop in pairwise(sentences.documents):
         places = defaultdict(list)
-        for word in range(*sentences.bounds[[first, stop]]):
+        extent = range(*sentences.bounds[[first, stop]])
+        for word in extent:
             places[types[word]].append(word)
         widenings: dict[tuple[int, ...], Span] = {}
         for opinion in (opinion for opinions in chosen[first:stop] for opinion in opinions):
@@ -29,7 +30,9 @@ def recover_names(sentences: Sentences, chosen: list[list[Opinion]]) -> None:
                 start, end = opinion.holder
                 name = types[start:end]
                 if tuple(name) not in widenings:
-                    starts = [word for word in places[name[0]] if types[word : word + len(name)] == name]
+                    _, rarest = min((len(places[kind]), index) for index, kind in enumerate(name))
+                    starts = [word - rarest for word in places[name[rarest]] if word - rarest >= extent.start]
+                    starts = [word for word in starts if types[word : min(word + len(name), extent.stop)] == name]
                     widenings[tuple(name)] = (
                         _shared_words(sentences, types, can_join, starts, -1),
                         _shared_words(sentences, types, can_join, [word + len(name) - 1 for word in starts], 1),

@@ -37,13 +37,18 @@ class Tokens:
         self.bounds = np.cumsum([0, *map(len, docs)])
         orths, self.starts, self.lengths, self.sentence_starts = self.read(TOKEN_ATTRS).view(np.int64).T
         orths, first, self.types = np.unique(orths.view(np.uint64), return_index=True, return_inverse=True)
-        strings = docs[0].vocab.strings
-        self.spellings = forms = [strings[orth] for orth in orths.tolist()]
-        if not lexicon.spaced:
-            # The Chinese tokenizer's norms are Simplified, so one model reads both scripts.
-            forms = [strings[norm] for norm in self.read([attrs.NORM]).ravel()[first].tolist()]
-        packed = b"".join(map(lexicon.describe, forms))
-        self.described = np.frombuffer(packed, np.uint32).reshape(-1, len(WordType._fields))
+        # A Doc that was tokenised again without its markup may have another pipeline's vocabulary.
+        stores = [doc.vocab.strings for doc in docs]
+        owners = (self.bounds.searchsorted(first, "right") - 1).tolist()
+
+        def spell(keys: np.ndarray) -> list[str]:
+            return [stores[owner][key] for owner, key in zip(owners, keys.tolist(), strict=True)]
+
+        self.spellings = spell(orths)
+        # The Chinese tokenizer's norms are Simplified, so one model reads both scripts.
+        self.described = lexicon.describe(
+            self.spellings if lexicon.spaced else spell(self.read([attrs.NORM])[first, 0])
+        )
 
     def read(self, names: list[Any]) -> np.ndarray:
         return np.concatenate([doc.to_array(names) for doc in self.docs]).reshape(-1, len(names))

@@ -22,7 +22,8 @@ def attribute(sentences, chosen):
     [
         ('"It sways. We know," {Ann Lee} said. "Stay off.\n\n"Please." It rained.',
          [("Ann Lee", '"It sways.'), ("Ann Lee", 'We know,"'), ("Ann Lee", '"Stay off.'), ("Ann Lee", '"Please."')]),
-        ('{Ann Lee} said "yes".\n\n"No." So said {Bo Chen}.', [("Ann Lee", '"yes"'), ("Bo Chen", '"No."'), ("Bo Chen",)]),
+        ('{Ann Lee} said "yes".\n\n"No." So said {Bo Chen}.',
+         [("Ann Lee", '"yes"'), ("Bo Chen", '"No."'), ("Bo Chen",)]),
         ("OKAFOR: We will win. It is ours.\nDr. Chen: Not so fast.\nUpdate: it is off.\nParis: rain all day.",
          [("OKAFOR", "We will win."), ("OKAFOR", "It is ours."), ("Chen", "Not so fast.")]),
         ('"It is a disaster." — Maria Okafor, mayor', [("Maria Okafor", '"It is a disaster."')]),

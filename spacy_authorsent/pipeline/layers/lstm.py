@@ -8,6 +8,9 @@ from spacy_authorsent.crf.products import TILE, aligned
 from spacy_authorsent.crf.recurrence import backprop_lstm, group_sentences, run_lstm
 from spacy_authorsent.pipeline.layers.common import Backprop, Layer, Shapes, affine, random_weights
 
+# The gates take kilobytes a word, so a long document is predicted in parts.
+WORDS_AT_ONCE = 2048
+
 
 def bilstm(width: int, n_in: int) -> Layer:
     """((n_words, n_in), sentence bounds) to (n_words, 2 * width)."""
@@ -36,6 +39,10 @@ def _aligned(array: np.ndarray) -> np.ndarray:
 
 def _forward(model: Layer, inputs: tuple[np.ndarray, np.ndarray], is_train: bool) -> tuple[np.ndarray, Backprop]:
     vectors, bounds = inputs
+    if not is_train and len(vectors) > WORDS_AT_ONCE and len(bounds) > 2:
+        halves = bounds[: len(bounds) // 2 + 1], bounds[len(bounds) // 2 :]
+        states = np.vstack([model.predict((vectors[half[0] : half[-1]], half - half[0])) for half in halves])
+        return states, lambda gradient: None
     weights = _aligned(model.get_param("W"))
     n_words, width = len(vectors), weights.shape[1]
     projected, backprop_projection = model.layers[0](vectors, is_train)

@@ -46,6 +46,11 @@ def test_writes_records_spans_and_sentences(nlp):
     assert [sentence._.author_opinion > 0.5 for sentence in doc.sents] == [False, True]
 
 
+def test_a_long_document_gives_each_sentence_its_own_result(nlp):
+    scores = [opinion["score"] for opinion in nlp(TEXT)._.opinions]
+    assert [opinion["score"] for opinion in nlp(" ".join([TEXT] * 400))._.opinions] == scores * 400
+
+
 def test_markup_is_not_read_as_words(nlp):
     doc = nlp("<p>The <b>mayor</b> praised the tram line on Monday.</p><p>Clearly, the budget is a costly mistake.</p>")
     assert holders(doc) == ["The <b>mayor", "author"]
@@ -54,10 +59,10 @@ def test_markup_is_not_read_as_words(nlp):
 
 @pytest.mark.parametrize("name", ["author_opinion", "opinion_holder"])
 def test_each_works_alone_and_sourced_after_a_sentencizer(nlp, name):
-    other = spacy.blank("en", vocab=nlp.vocab)
+    other = spacy.blank("en")
     other.add_pipe("sentencizer", config={"punct_chars": [";"]})
     other.add_pipe(name, source=nlp)
-    doc = other(TEXT.replace(". ", "; "))
+    _, doc = other.pipe(["Zyxqua.", TEXT.replace(". ", "; <br/> ")])
     assert len(list(doc.sents)) == 2
     if name == "opinion_holder":
         assert holders(doc) == ["The mayor", "author"]
