@@ -34,7 +34,7 @@ def trained(data: Path, models: Path, config: str, corpus: str) -> Language:
             # bfloat16 products are five times as fast on a processor that has them.
             import_module("torch").set_float32_matmul_precision("medium")
         if corpus.startswith("zh"):
-            lexicon = {"@misc": "authorsent.read_lexicon.v1", "path": str(data / "lexicons/ntusd")}
+            lexicon = {"@misc": "authorsent.Lexicon.v1", "path": str(data / "lexicons/ntusd")}
             overrides = {
                 f"initialize.components.{name}.lexicon": lexicon for name in ("author_opinion", "opinion_holder")
             }

@@ -15,7 +15,7 @@ from spacy_authorsent.pipeline.examples import make_example
 from spacy_authorsent.pipeline.upstream import quoted_ranges
 
 # Finding the opinions is the slow part.
-MAX_ROWS = 2000
+MAX_ROWS = 1500
 SEEDS = range(3)
 
 

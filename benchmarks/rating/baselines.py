@@ -37,8 +37,14 @@ def _author_columns(train: Examples, test: Examples) -> sparse.csr_array:
     return sparse.csr_array(encoder.transform(np.c_[authors_of([*train, *test])]))
 
 
-def _regress(features: sparse.csr_array, train: Examples, test: Examples, penalty: float) -> Outcome:
-    model = Ridge(alpha=penalty).fit(features[: len(train)], gold_ratings(train))
+def _regress(features: sparse.csr_array, train: Examples, test: Examples) -> Outcome:
+    """The penalty is the one that does best on every fifth training review."""
+    seen, ratings, held_out = features[: len(train)], gold_ratings(train), np.arange(len(train)) % 5 == 0
+
+    def fit_quality(penalty: float) -> float:
+        return Ridge(alpha=penalty).fit(seen[~held_out], ratings[~held_out]).score(seen[held_out], ratings[held_out])
+
+    model = Ridge(alpha=max((0.03, 0.1, 0.3, 1, 3, 10), key=fit_quality)).fit(seen, ratings)
     return _nearest(train, test, model.predict(features[len(train) :]))
 
 
@@ -49,7 +55,7 @@ def ridge(train: Examples, test: Examples) -> Outcome:
         [e.text for e in (*train, *test)],
     )
     words = sparse.vstack([vectorizer.fit_transform(texts[: len(train)]), vectorizer.transform(texts[len(train) :])])
-    return _regress(sparse.hstack([words, _author_columns(train, test)], format="csr"), train, test, 1.0)
+    return _regress(sparse.hstack([words, _author_columns(train, test)], format="csr"), train, test)
 
 
 def _mark(corpus: Corpus, examples: Examples, lexicon: Lexicon) -> tuple[Marks, list[str]]:
@@ -97,4 +103,4 @@ def facet_regression(corpus: Corpus, lexicon: Lexicon, domain: str, *, by_author
     if by_author:
         authors = _author_columns(corpus.train, corpus.test)
         columns += [authors, *(authors * (0.3 * facet[:, None]) for facet in opinions.T)]
-    return _regress(sparse.hstack(columns, format="csr"), corpus.train, corpus.test, 3.0)
+    return _regress(sparse.hstack(columns, format="csr"), corpus.train, corpus.test)

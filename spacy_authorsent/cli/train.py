@@ -69,7 +69,7 @@ def train(
         overrides[f"{RATER}.scale"] = list(scale)
     if lexicon:
         read_lexicon(lexicon, lexicon_encoding)
-        reader = {"@misc": "authorsent.read_lexicon.v1", "path": str(lexicon), "encoding": lexicon_encoding}
+        reader = {"@misc": "authorsent.Lexicon.v1", "path": str(lexicon), "encoding": lexicon_encoding}
         defaults |= {f"initialize.components.{name}.lexicon": reader for name in (*OPINION_FACTORIES, "jast_rater")}
     if aspect_seeds:
         overrides[f"{RATER_START}.aspect_seeds"] = read_aspect_seeds(aspect_seeds, lexicon_encoding)

@@ -20,7 +20,7 @@ def create_corpus(
     return Corpus(path, traits=traits or [], columns=columns or {}, encoding=encoding)
 
 
-@registry.misc("authorsent.read_lexicon.v1")
+@registry.misc("authorsent.Lexicon.v1")
 def create_lexicon(path: Path, encoding: str | None = None) -> dict[str, float]:
     from spacy_authorsent.io.lexicon import read_lexicon
 

@@ -17,6 +17,8 @@ from spacy_authorsent.pdw.forest import Forest
 from spacy_authorsent.pdw.model import Calibration
 
 N_TREES = 100
+# In the mean document, about a short text's words. With far less, naive Bayes hears only its prior and smoothing.
+LEAST_COUNT = 100
 # The score of a group that the training folds happen to lack.
 UNSEEN = -10.0
 # First-order scores need little shrinking, and the many correlated document weights much more.
@@ -54,10 +56,12 @@ def fit_logistic(features: Matrix, groups: np.ndarray, n_groups: int, scaling: S
 
 
 def fit_naive_bayes(features: Matrix, groups: np.ndarray, n_groups: int) -> Linear:
-    """Multinomial naive Bayes. It takes no negative value, so features that have one are shifted up."""
+    """Multinomial naive Bayes. It reads features as counts, so negative ones are shifted and tiny ones scaled up."""
     lowest = (features.min(axis=0).toarray() if issparse(features) else features.min(axis=0)).clip(max=0)
-    fitted = MultinomialNB().fit(features - lowest if lowest.any() else features, groups)
-    coefficients = fitted.feature_log_prob_.T.astype(np.float64)
+    counts = (features - lowest if lowest.any() else features).astype(np.float64)
+    scale = max(1, LEAST_COUNT * len(groups) / (counts.sum() or np.inf))
+    fitted = MultinomialNB().fit(counts * scale, groups)
+    coefficients = scale * fitted.feature_log_prob_.T
     # Only differences between groups matter, and without their common part they keep their digits in float32.
     coefficients -= coefficients.mean(axis=1, keepdims=True)
     return _for_all_groups(coefficients, fitted.class_log_prior_ - lowest @ coefficients, fitted.classes_, n_groups)

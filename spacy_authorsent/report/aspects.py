@@ -42,7 +42,7 @@ class AspectTally:
                 totals.best, totals.worst = max(totals.best, example), min(totals.worst, example)
 
     def rows(self, rater: Any = None) -> list[dict[str, Any]]:
-        """Strongest driver first. With no documents, every column describes the rater's training reviews."""
+        """In the rater's order. With no documents, every column describes its training reviews."""
         learned = {} if rater is None else {row["topic"]: _flat(row) for row in rater.aspect_table()}
         if not self._n_documents:
             return list(learned.values())
@@ -60,7 +60,8 @@ class AspectTally:
             }
             for topic, totals in self._totals.items()
         ]
-        return sorted(rows, key=lambda row: (-row["mention_share"] * (row.get("effect", 1.0) or 0.0), row["topic"]))
+        rank = {topic: place for place, topic in enumerate(learned)}
+        return sorted(rows, key=lambda row: (rank.get(row["topic"], 0), -row["documents"], row["topic"]))
 
 
 def _flat(learned: dict[str, Any]) -> dict[str, Any]:

@@ -38,11 +38,15 @@ def test_a_forest_that_could_loop_or_stray_is_refused(name, value):
         Forest.from_state(state, 6, 3)
 
 
-def test_naive_bayes_takes_negative_features():
-    shifted = FEATURES - FEATURES.min(axis=0)
+@pytest.mark.parametrize("scale", [1e-4, 10.0])
+def test_naive_bayes_takes_negative_and_tiny_features(scale):
+    features = FEATURES.astype(float) * scale
+    shifted = features - features.min(axis=0)
+    if scale < 1:
+        shifted *= 100 / shifted.sum(axis=1).mean()
     expected = MultinomialNB().fit(shifted, GROUPS).predict_log_proba(shifted)
     np.testing.assert_allclose(
-        log_softmax(fit_naive_bayes(FEATURES, GROUPS, 3).scores(FEATURES), 1), expected, atol=1e-4
+        log_softmax(fit_naive_bayes(features, GROUPS, 3).scores(features), 1), expected, atol=1e-4
     )
 
 
