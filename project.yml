@@ -57,6 +57,9 @@ workflows:
   real: [prepare, train-real, evaluate-real, package-real]
   chinese: [prepare, train-chinese]
   bundle: [prepare, build-bundle]
+  paper-jast: [prepare, jast-tables]
+  paper-holders: [prepare, holder-tables]
+  paper-pdw: [prepare, pdw-grid]
 
 commands:
   - name: convert
@@ -149,4 +152,25 @@ commands:
       - python -m scripts.bundle_opinions data/real training/bundle/opinions
       - python -m scripts.bundle_rater data/real training/bundle/rater
       - python -m scripts.build_bundle data/real training/bundle/opinions training/bundle/rater
+    no_skip: true
+
+  - name: jast-tables
+    help: Tables 3, 5 and 6 of the JAST paper
+    script:
+      - python -m benchmarks.rating.paper data/real
+    outputs: [metrics/ratings_paper.md]
+    no_skip: true
+
+  - name: holder-tables
+    help: Tables 3 to 5 of the opinion holder paper (needs the benchmarks extra)
+    script:
+      - python -m benchmarks.holders.paper data/real
+    outputs: [metrics/holders_paper.md]
+    no_skip: true
+
+  - name: pdw-grid
+    help: Figures 2 to 7 and Table 3 of the PDW paper (needs the benchmarks extra)
+    script:
+      - python -m benchmarks.profiles.paper data/real
+    outputs: [metrics/profiles_paper.md, metrics/profiles_paper.csv, metrics/profiles_paper.png]
     no_skip: true

@@ -38,6 +38,7 @@ def main(data: Path, opinions: Path, rater: Path) -> None:
         config["nlp"]["pipeline"] += half.pipe_names
         config["components"].update(half.config.interpolate()["components"])
     config["nlp"]["batch_size"] = 256
+    config["components"]["jast_rater"]["skip_quoted"] = True
     # Built afresh rather than sourced, so that the vocabulary holds no string from any corpus.
     nlp = load_model_from_config(config, auto_fill=True)
     for half in halves:

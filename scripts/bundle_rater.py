@@ -40,11 +40,12 @@ def products(data: Path) -> Iterator[Row]:
 def films(data: Path) -> Iterator[Row]:
     graded = read_corpus(data, "ratings/scale.train")
     critics = {row["author"] for row in graded}
-    yield from (row | {"rating": min(int(row["rating"] * 5) + 1, 5)} for row in graded[::2])
+    for row in graded[::2]:
+        yield row | {"critic": row["author"], "rating": min(int(row["rating"] * 5) + 1, 5)}
     # The two corpora share reviews by those critics. This one's are clearly good or clearly bad.
     for number, row in enumerate(read_corpus(data, "ratings/polarity.train")):
         if row["author"] not in critics:
-            yield row | {"rating": 1 + 3 * row["rating"] + number % 2}
+            yield row | {"critic": row["author"], "rating": 1 + 3 * row["rating"] + number % 2}
 
 
 def hotels(data: Path) -> Iterator[Row]:
@@ -64,12 +65,13 @@ DOMAINS = {"products": products, "film": films, "hospitality": hotels}
 
 def without_names(rows: list[Row]) -> list[Row]:
     """Critics sign their reviews, and their names would enter the vocabulary."""
-    names = {tuple(re.findall(r"[a-z]+", row["author"].lower())) for row in rows if "+" in row.get("author", "")}
+    critics = {row["critic"].lower().split("%40")[0] for row in rows if "critic" in row}
+    names = {tuple(re.findall(r"[a-z0-9]+", critic)) for critic in critics}
     ordinary = default_lexicon("en").keys() | {"long", "young", "brown", "white", "black", "cook", "review", "the"}
-    whole = [r"\W+".join(name) for name in names]
+    whole = sorted(r"\W+".join(name) for name in names)
     parts = {part for name in names for part in name if len(part) > 2} - ordinary
     pattern = re.compile(rf"\b(?:{'|'.join([*whole, *sorted(parts)])})\b", re.IGNORECASE)
-    return [row | {"text": pattern.sub(" ", row["text"])} if "+" in row.get("author", "") else row for row in rows]
+    return [row | {"text": pattern.sub(" ", row["text"])} if "critic" in row else row for row in rows]
 
 
 def aspect_seeds(domains: Iterable[str]) -> dict[str, list[str]]:

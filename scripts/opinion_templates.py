@@ -11,9 +11,11 @@ WORDS = {
     "thing": "it|it|it|this|this one|the film|the book|the hotel|the room|the plan|the product|the food|the ending|"
     "the battery|the service|the show|the album|the policy|the camera|the pump",
     "positive": "wonderful|great|excellent|brilliant|superb|lovely|a masterpiece|really good|perfect|fantastic|"
-    "amazing|delightful|a bargain|very reliable|charming|not bad at all|the best ever|fine|well made|worth the money",
+    "amazing|delightful|a bargain|very reliable|charming|not bad at all|the best ever|fine|well made|worth the money|"
+    "not bad|not too bad|not terrible|never boring|not disappointing|not a problem|never dull|not at all flimsy",
     "negative": "awful|terrible|boring|useless|horrible|a disaster|a waste of money|really bad|a mess|disappointing|"
-    "dull|junk|overpriced|not good|not worth it|poor|very flimsy|a failure|ugly|the worst ever",
+    "dull|junk|overpriced|not good|not worth it|poor|very flimsy|a failure|ugly|the worst ever|"
+    "not great|not very reliable|never charming|not perfect|not at all nice|hardly useful|not a success",
     "positive_verb": "loved|love|liked|enjoyed|adored|really like|recommend|admired|praised",
     "negative_verb": "hated|hate|disliked|did not like|didn't enjoy|regret buying|could not stand|despised|loathed",
 }

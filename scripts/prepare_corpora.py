@@ -120,13 +120,10 @@ def _ntusd(output: Path, *lists: Path) -> None:
     with replacing(output) as draft:
         draft.mkdir()
         for file in lists:
-            content = file.read_bytes()
-            # The lists circulate in both Big5 and UTF-8.
-            is_utf8 = "\ufffd" not in content.decode("utf-8", "replace")
             try:
-                words = content.decode("utf-8-sig" if is_utf8 else "cp950").split()
+                words = file.read_text("cp950").split()
             except UnicodeError as error:
-                raise InputError(f"{file} is neither UTF-8 nor Big5 text") from error
+                raise InputError(f"{file} is not Big5 text") from error
             if not words or any(word.startswith("<") for word in words):
                 raise InputError(f"{file} is not a list of words")
             (draft / f"{file.stem}.utf8.txt").write_text("\n".join(words) + "\n", encoding="utf-8")

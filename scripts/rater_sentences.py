@@ -22,6 +22,8 @@ VERDICTS = {
     "it {}": "works|works well|worked fine|held up|is worth the money / broke|doesn't work|stopped working|fell apart",
     "it was {}": "worth it|a pleasure|a joy|the best|a bargain / not worth it|a waste of time|a mess|the worst",
     "I {}": "have no complaints|had no problems|can't complain|am very pleased / want a refund|had problems|gave up",
+    "I can't {}": "recommend it enough|praise it enough|fault it|ask for more / recommend it|stand it|praise it|use it",
+    "I couldn't {}": "be happier|ask for better|put it down / be more disappointed|finish it|get it to work",
     "{}": "five stars|5 stars|ten out of ten|never fails|no regrets / one star|1 star|zero stars|never again|avoid it",
 }
 NEGATIONS = ("was not", "is not", "isn't", "wasn't", "is not very", "was never", "was not at all")
@@ -61,6 +63,9 @@ def template_reviews(n_reviews: int) -> Iterator[dict[str, Any]]:
             text, stars = frame.format(clause(not good)[0], text), 4 if good else 2
         elif kind < 0.45:
             text, stars = f"{clause(good)[0]}{draw.choice([' and', '.'])} {text}", 5 if good else 1
+        elif kind < 0.48:
+            first, second = draw.sample(adjectives[good][0], 2)
+            text, stars = f"it is not only {first} but {draw.choice(['', 'also '])}{second}", 5 if good else 1
         yield {
             "text": text[0].upper() + text[1:] + draw.choice(TAILS) + draw.choice([".", ".", "!", ""]),
             "rating": stars,

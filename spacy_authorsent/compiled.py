@@ -9,14 +9,15 @@ from numba import njit
 from numba.core import event
 
 
-def compile_kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+def compile_kernel(*, cached: bool = True, **options: Any) -> Callable[[Callable[..., Any]], Any]:
     """`njit` without the GIL, cached on disk wherever a folder is writable."""
 
     def decorate(function: Callable[..., Any]) -> Any:
         dispatcher = njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-        # With a read-only installation and home, each process compiles for itself.
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
+        if cached:
+            # With a read-only installation and home, each process compiles for itself.
+            with suppress(RuntimeError):
+                dispatcher.enable_caching()
         return dispatcher
 
     return decorate

@@ -1,6 +1,7 @@
 """The guides' commands run, and the docs' links lead somewhere."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import srsly
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), ROOT / "spacy_authorsent/bundled/MODEL_CARD.md"]
@@ -41,13 +43,25 @@ def test_a_guide_runs_as_written(run_in_checkout, tmp_path, guide):
     assert named and all((tmp_path / name).exists() for name in named)
 
 
+def test_the_papers_guide_runs_on_a_slice_of_each_corpus(run_in_checkout, real_data, tmp_path):
+    shutil.copytree(real_data / "lexicons", tmp_path / "my-corpora/lexicons")
+    for pattern, n_rows in {"ratings/[pa]*": 40, "holders/[mz]*": 60, "holders/*annot*": 60, "profiles/h*": 30}.items():
+        for file in real_data.glob(pattern):
+            rows, target = list(srsly.read_gzip_jsonl(file)), tmp_path / "my-corpora" / file.relative_to(real_data)
+            target.parent.mkdir(exist_ok=True)
+            kept = random.Random(0).sample(rows, n_rows)
+            srsly.write_gzip_jsonl(target, [row | {"text": row["text"][:1500]} for row in kept])
+    page = ROOT / "docs/guides/papers.md"
+    run_in_checkout("bash", "-ec", blocks(page, "bash"))
+    named = re.findall(r"metrics/[\w.]*\w", page.read_text("utf-8"))
+    assert len(named) == 5 and all((tmp_path / name).stat().st_size > 500 for name in named)
+
+
 def test_the_sample_workflow_ends_in_a_package_of_all_four(run_in_checkout):
     run_in_checkout(sys.executable, "-m", "spacy", "project", "run", "all")
     program = """
-import sys
-sys.path.insert(0, "packages/en_authorsent_sample-0.1.0")
-import en_authorsent_sample
-nlp = en_authorsent_sample.load()
+import spacy
+nlp = spacy.load(f"packages/{(name := 'en_authorsent_sample')}-0.1.0/{name}/{name}-0.1.0")
 doc = nlp("The mayor praised the budget on Monday. Our kids loved the lift.")
 assert doc._.rating and doc.spans["holders"] and doc._.profile["trip"]["label"] and doc[:2]._.author_opinion < 1
 assert any(name.startswith("spacy_authorsent") for name in nlp.meta["requirements"])

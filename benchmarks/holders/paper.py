@@ -24,7 +24,9 @@ from spacy_authorsent.opinions.gold import Record
 from spacy_authorsent.opinions.metrics import ERROR_TYPES, error_type, holder_scores, named_holders
 from spacy_authorsent.pipeline.examples import make_example
 
-N_FOLDS, PASSES, MIN_STEPS, BATCH_WORDS, LEARN_RATE = 3, 4, 150, 600, 0.003
+N_FOLDS, BATCH_WORDS, LEARN_RATE = 3, 600, 0.003
+# A small corpus gets more passes, to come nearer the steps that the CRF needs.
+MIN_PASSES, MAX_PASSES, WANTED_STEPS = 4, 10, 150
 N_LABELLED = 1000
 HOLDER = "components.opinion_holder."
 PLAIN_CRF: dict[str, Any] = {"chaid": "off", "model.encoder.features": ["paper"]}
@@ -48,7 +50,8 @@ def fit(rows: list[Row], settings: dict[str, Any], overrides: dict[str, Any] | N
     settings = {"strategy": "labeller", "name_recovery": False, "self_training": None, **settings}
     nlp = blank_pipeline("opinions_paper", {HOLDER + key: value for key, value in settings.items()} | (overrides or {}))
     examples = [make_example(nlp, row) for row in rows]
-    n_steps = max(MIN_STEPS, PASSES * sum(map(len, examples)) // BATCH_WORDS)
+    steps_a_pass = sum(map(len, examples)) // BATCH_WORDS + 1
+    n_steps = min(max(WANTED_STEPS, MIN_PASSES * steps_a_pass), MAX_PASSES * steps_a_pass)
     *_, optimizer = islice(training_steps(nlp, examples, BATCH_WORDS, LEARN_RATE), n_steps)
     with nlp.use_params(optimizer.averages):
         averaged = nlp.to_bytes(exclude=["vocab", "tokenizer"])
@@ -131,7 +134,7 @@ def error_table(rows: list[Row], predicted: list[list[Record]]) -> str:
                 for start, end in (answer, closest)
             ]
             errors[error_type(spans[0], spans[1], batch.sentences.words)] += 1
-    return markdown_table(ERROR_TYPES, [[percent(errors[kind] / errors.total()) for kind in ERROR_TYPES]])
+    return markdown_table(ERROR_TYPES, [[percent(errors[kind] / max(errors.total(), 1)) for kind in ERROR_TYPES]])
 
 
 def main(data: Path) -> None:

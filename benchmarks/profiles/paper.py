@@ -77,7 +77,8 @@ def accuracy(classifier: str, features: list[Any], groups: list[np.ndarray]) -> 
 
 def run_grid(corpus: Corpus) -> Iterator[dict[str, Any]]:
     all_counts = count_stems(corpus)
-    for trait, size in track(list(product(corpus.traits, SIZES)), corpus.name):
+    sizes = [size for size in SIZES if size - SIZES.step < all_counts[0].shape[1]]
+    for trait, size in track(list(product(corpus.traits, sizes)), corpus.name):
         counts = [matrix[:, :size] for matrix in all_counts]
         _, numbers = np.unique(column(corpus.train + corpus.test, trait), return_inverse=True)
         groups = np.split(numbers, [len(corpus.train)])
@@ -109,7 +110,7 @@ def chart(grid: pd.DataFrame) -> alt.VConcatChart:
 
 
 def table(grid: pd.DataFrame) -> str:
-    largest = grid[grid.terms == max(SIZES)]
+    largest = grid[grid.terms == grid.groupby("corpus").terms.transform("max")]
     rows = []
     for (corpus, trait, classifier), cells in largest.groupby(["corpus", "trait", "classifier"], sort=False):
         ours = cells[cells.weight == PROPOSED].set_index("model").accuracy

@@ -98,7 +98,7 @@ class JAST:
 
     def predict_proba(self, token_lists: TokenLists, authors: Authors = None) -> np.ndarray:
         """(n_docs, R) probabilities of `ratings_`."""
-        return by_likelihood(self.read(token_lists, authors), np.array([len(tokens) for tokens in token_lists]))
+        return by_likelihood(self.read(token_lists, authors), offsets_of([len(tokens) for tokens in token_lists]))
 
     def predict(self, token_lists: TokenLists, authors: Authors = None) -> np.ndarray:
         """(n_docs,) expected ratings."""

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from spacy_authorsent.jast.posterior import Posterior, Reading
+from spacy_authorsent.jast.posterior import Posterior, Reading, sum_by_doc
 from spacy_authorsent.jast.priors import shares
 from spacy_authorsent.jast.tables import N_LABELS, NO_TOPIC
 
 INDEPENDENT_TOKENS = 30
 
 
-def by_likelihood(reading: Reading, lengths: np.ndarray) -> np.ndarray:
+def by_likelihood(reading: Reading, starts: np.ndarray, token_weights: np.ndarray | float = 1.0) -> np.ndarray:
     """Bayes' rule. Words are not as independent as the model has it, so long reviews are tempered."""
-    tempered = reading.log_likelihoods / np.maximum(lengths / INDEPENDENT_TOKENS, 1)[:, None] ** 0.5
-    weights = np.exp(tempered - tempered.max(axis=1, keepdims=True)) * reading.level_priors
-    return shares(weights)
+    log_likelihoods = sum_by_doc((np.log(reading.tokens.probabilities[:, :-1]).T * token_weights).T, starts)
+    tempered = log_likelihoods / np.maximum(np.diff(starts) / INDEPENDENT_TOKENS, 1)[:, None] ** 0.5
+    return shares(np.exp(tempered - tempered.max(axis=1, keepdims=True)) * reading.level_priors)
 
 
 def by_paper(posterior: Posterior, reading: Reading, starts: np.ndarray, authors: np.ndarray) -> np.ndarray:

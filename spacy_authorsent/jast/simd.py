@@ -10,17 +10,17 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from spacy_authorsent.compiled import compile_kernel
 
 WIDTH = 16
 
 # Neither allocates, so both can do without reference counts, which would double a token's cost.
-_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-kernel = njit(**_OPTIONS)
-_INLINED: dict[str, Any] = {"cache": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-step = njit(**_OPTIONS | _INLINED)
+kernel = compile_kernel(_nrt=False)
+step = compile_kernel(cached=False, _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 intrinsic: Callable[..., Callable[..., Any]] = extending.intrinsic
 

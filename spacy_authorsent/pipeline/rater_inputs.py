@@ -17,6 +17,7 @@ from spacy_authorsent.rating.settings import LARGEST_RATING
 from spacy_authorsent.rating.texts import Reviews, Texts
 
 DOCS_AT_ONCE = 256
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class DocReader(NamedTuple):
@@ -40,7 +41,8 @@ class DocReader(NamedTuple):
         distinct, first_uses, tokens = np.unique(np.concatenate(hashes), return_index=True, return_inverse=True)
         starts, stores = offsets_of([len(part) for part in hashes]), [view.doc.vocab.strings for view in views]
         owners = (np.searchsorted(starts, first_uses, "right") - 1).tolist()
-        types = [stores[owner][key] for owner, key in zip(owners, distinct.view(np.uint64).tolist(), strict=True)]
+        words = (stores[owner][key] for owner, key in zip(owners, distinct.view(np.uint64).tolist(), strict=True))
+        types = [word if word.isascii() else word.translate(STRAIGHT_QUOTES) for word in words]
         return Texts(types, tokens.astype(np.int32), starts), np.concatenate(spans)
 
     def group(self, doc: Doc) -> str | None:

@@ -11,4 +11,4 @@ def doc_text(doc: Doc) -> str:
     orths, types = np.unique(tokens[:, 0], return_inverse=True)
     pieces = np.array(["", " ", *map(doc.vocab.strings.__getitem__, orths.tolist())], object)
     tokens[:, 0] = types + 2
-    return "".join(pieces[tokens.ravel()].tolist())
+    return "".join(pieces[tokens.ravel().view(np.int64)].tolist())

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spacy_authorsent.checks import check_array
-from spacy_authorsent.jast.posterior import Reading
+from spacy_authorsent.jast.posterior import Posterior, Reading
 from spacy_authorsent.jast.tables import NO_TOPIC
 from spacy_authorsent.rating.cues import Marks
 from spacy_authorsent.rating.head import token_sentiments
 
 EFFECT_PRIOR_REVIEWS = 0.5
+# A word names a topic if this share of its uses fall there, counting a few imagined ones elsewhere.
+NAMING_SHARE, NAMING_DOUBT = 0.5, 2
 
 
 class Mentions(NamedTuple):
@@ -29,8 +31,21 @@ def sum_by_topic(
     return sums.reshape(n_docs, n_topics + 1)[:, 1:]
 
 
-def find_mentions(marks: Marks, reading: Reading, n_topics: int) -> Mentions:
-    where = (reading.tokens.topics, marks.docs, (len(reading.level_priors), n_topics))
+def named_topics(posterior: Posterior) -> np.ndarray:
+    """(V,) the topic that each word names, or `NO_TOPIC`. Of the lexicon's words, only seeds name one."""
+    counts, hints = posterior.topic_word_counts.sum(axis=1), posterior.hints
+    is_name = (counts.max(axis=1) >= NAMING_SHARE * (counts.sum(axis=1) + NAMING_DOUBT)) & (hints.polarity == 0)
+    return np.where((hints.seed_topic == NO_TOPIC) & is_name, counts.argmax(axis=1), hints.seed_topic)
+
+
+def discussed_topics(topics: np.ndarray, named: np.ndarray, docs: np.ndarray) -> np.ndarray:
+    """Each token's topic, if a token of its review names that topic. JAST finds one even for "Excellent!"."""
+    cells = docs * (int(topics.max(initial=0)) + 2) + topics + 1
+    return np.where(np.bincount(cells, named == topics)[cells] > 0, topics, NO_TOPIC)
+
+
+def find_mentions(topics: np.ndarray, marks: Marks, reading: Reading, n_topics: int) -> Mentions:
+    where = (topics, marks.docs, (len(reading.level_priors), n_topics))
     sentiments = token_sentiments(reading) * marks.emphasis
     balance = sum_by_topic(sentiments, *where) / (sum_by_topic(np.abs(sentiments), *where) + 1)
     return Mentions(sum_by_topic(None, *where), balance)

@@ -18,8 +18,8 @@ N_EXPLAINED_WORDS = 10
 
 def aspect_records(rater: Rater, analysis: Analysis, spans: np.ndarray) -> list[list[Row]]:
     """Each review's topics, most discussed first. `spans` are the tokens' (start, end) offsets."""
-    marks, topics, names = analysis.marks, analysis.reading.tokens.topics, rater.topic_names
-    counts, sentiments = find_mentions(marks, analysis.reading, len(names))
+    marks, topics, names = analysis.marks, analysis.aspects, rater.topic_names
+    counts, sentiments = find_mentions(topics, marks, analysis.reading, len(names))
     contributions = sum_by_topic(analysis.contributions, clause_topics(topics, marks.clauses), marks.docs, counts.shape)
     docs, found = cells = np.nonzero(counts)
 
@@ -48,8 +48,8 @@ def aspect_records(rater: Rater, analysis: Analysis, spans: np.ndarray) -> list[
 
 def _evidence(analysis: Analysis, totals: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each review's each topic in turn, the tokens that push hardest the way that the topic does; and how many."""
-    topical = np.flatnonzero(analysis.reading.tokens.topics != NO_TOPIC)
-    docs, topics = analysis.marks.docs[topical], analysis.reading.tokens.topics[topical]
+    topical = np.flatnonzero(analysis.aspects != NO_TOPIC)
+    docs, topics = analysis.marks.docs[topical], analysis.aspects[topical]
     pushes = analysis.contributions[topical] * np.sign(totals[docs, topics])
     order, groups = np.lexsort((-pushes, topics, docs)), np.repeat(np.arange(len(sizes)), sizes)
     pushes, firsts = pushes[order], offsets_of(sizes)[groups]
@@ -70,10 +70,7 @@ def token_columns(analysis: Analysis, spans: np.ndarray) -> list[list[list[Any]]
 
 def explain_score(rater: Rater, analysis: Analysis, spans: np.ndarray, text: str) -> Row:
     """The parts of one review's score."""
-    topics, contributions = (
-        clause_topics(analysis.reading.tokens.topics, analysis.marks.clauses),
-        analysis.contributions,
-    )
+    topics, contributions = clause_topics(analysis.aspects, analysis.marks.clauses), analysis.contributions
 
     def strongest_words(topic: int) -> list[Row]:
         tokens = np.flatnonzero((topics == topic) & (analysis.marks.kinds < SYMBOL))

@@ -1,7 +1,8 @@
 """A trained rater, and its one way of analysing reviews."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from spacy_authorsent.jast.posterior import AuthorCounts, Posterior, Reading, su
 from spacy_authorsent.jast.rules import by_likelihood, by_paper, lexical_choice
 from spacy_authorsent.jast.settings import MAX_LEVELS, MAX_WORDS
 from spacy_authorsent.jast.tables import Sizes
-from spacy_authorsent.rating.aspects import AspectFigures
+from spacy_authorsent.rating.aspects import AspectFigures, discussed_topics, named_topics
 from spacy_authorsent.rating.cues import NEGATOR, SYMBOL, WORD, Cues, Marks
 from spacy_authorsent.rating.effects import Effects
 from spacy_authorsent.rating.head import Head, token_signals
@@ -29,6 +30,7 @@ class Analysis(NamedTuple):
     kept: np.ndarray | slice  # Which of the given tokens these are.
     marks: Marks
     reading: Reading
+    aspects: np.ndarray  # (n_tokens,) the topics, where the review discusses them
     contributions: np.ndarray  # (n_tokens,)
     # The rest are (n_docs,).
     authors: np.ndarray
@@ -62,13 +64,19 @@ class Rater:
     aspect_figures: AspectFigures
     validation_scores: dict[str, float | None]
 
+    @cached_property
+    def named_topics(self) -> np.ndarray:
+        return named_topics(self.posterior)
+
     def analyse(self, texts: Texts, authors: Sequence[Hashable], groups: Sequence[Hashable]) -> Analysis:
         """An author who was not seen in training falls back on their group, or else on the population."""
         kept: np.ndarray | slice = slice(None)
         if self.settings.subjective_only:
             texts = texts.keep(kept := self.cues.subjective_tokens(texts))
         marks, numbers = self.cues.mark(texts), self.authors.encode(authors)
-        reading = self.posterior.read(self.vocabulary.encode(texts, marks), texts.starts, numbers)
+        codes = self.vocabulary.encode(texts, marks)
+        reading = self.posterior.read(codes, texts.starts, numbers)
+        aspects = discussed_topics(reading.tokens.topics, self.named_topics[codes], marks.docs)
         contributions, is_seen = self.head.ngram_contributions(texts, marks)
         contributions += self.head.signal_contributions(token_signals(texts, marks, reading))
         effects = np.where(numbers >= 0, self.authors.means[numbers], self.groups.means[self.groups.encode(groups)])
@@ -79,14 +87,16 @@ class Rater:
         ).T
         scores = self.head.scalars.baseline + author_parts + length_parts + words
         per_doc = (numbers, author_parts, length_parts, scores, evidence.astype(np.int64), meaningful > 0)
-        return Analysis(texts, kept, marks, reading, contributions, *per_doc)
+        return Analysis(texts, kept, marks, reading, aspects, contributions, *per_doc)
 
     def rate(self, analysis: Analysis, rule: str, lexical_margin: float) -> Verdicts:
         values = self.values if rule == "head" else self.level_ratings
         if rule == "head":
             probabilities = self.head.probabilities(analysis.scores, analysis.authors >= 0)
         elif rule == "likelihood":
-            probabilities = by_likelihood(analysis.reading, analysis.texts.lengths)
+            # Verdicts come late, and after "but". Lateness averages a third, so these average about 1.
+            weights = analysis.marks.emphasis * 0.75 * (1 + analysis.marks.lateness)
+            probabilities = by_likelihood(analysis.reading, analysis.texts.starts, weights)
         else:
             probabilities = by_paper(self.posterior, analysis.reading, analysis.texts.starts, analysis.authors)
         ratings = values[probabilities.argmax(axis=1)] if rule == "paper" else median_ratings(probabilities, values)
@@ -101,7 +111,7 @@ class Rater:
         return replace(self, authors=Effects.empty(), posterior=replace(self.posterior, authors=nobody))
 
     def to_state(self) -> dict[str, Any]:
-        return vars(self) | {
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {
             "settings": asdict(self.settings),
             "cues": asdict(self.cues),
             "vocabulary": asdict(self.vocabulary),

@@ -12,7 +12,7 @@ from spacy_authorsent.jast.estimation import extend_posterior
 from spacy_authorsent.jast.posterior import Posterior, sum_by_doc
 from spacy_authorsent.jast.tables import Corpus, Sizes
 from spacy_authorsent.progress import track
-from spacy_authorsent.rating.aspects import AspectFigures, Mentions, find_mentions
+from spacy_authorsent.rating.aspects import AspectFigures, Mentions, discussed_topics, find_mentions, named_topics
 from spacy_authorsent.rating.cues import SYMBOL, Cues
 from spacy_authorsent.rating.effects import Effects
 from spacy_authorsent.rating.head import SIGNALS, token_signals
@@ -160,9 +160,11 @@ def _read_out_of_fold(
     mentions = Mentions(*np.zeros((2, texts.n_docs, n_topics), np.float32))
     for fold in track(range(JAST_FOLDS), "Cross-validating", unit="folds"):
         posterior = without_fold(fold)
+        named = named_topics(posterior)
         for docs, chunk in texts.chunks(np.flatnonzero(folds == fold)):
             marks, part = cues.mark(chunk), corpus.select(docs)
             reading = posterior.read(part.words, part.starts, part.authors)
             signals[:, docs] = sum_by_doc(token_signals(chunk, marks, reading).T, chunk.starts).T
-            mentions.counts[docs], mentions.sentiments[docs] = find_mentions(marks, reading, n_topics)
+            topics = discussed_topics(reading.tokens.topics, named[part.words], marks.docs)
+            mentions.counts[docs], mentions.sentiments[docs] = find_mentions(topics, marks, reading, n_topics)
     return signals, mentions

@@ -67,7 +67,8 @@ def test_docs_come_out_and_go_in(authorsent, analysed, reviews, sample_model, tm
     docs = DocBin(store_user_data=True).from_disk(tmp_path / "out.spacy").get_docs(spacy.blank("en").vocab)
     assert [doc._.opinions for doc in docs] == [row["predicted_opinions"] for row in analysed]
     authorsent("analyze", tmp_path / "out.spacy", "-m", sample_model, "-o", tmp_path / "again.jsonl")
-    assert list(srsly.read_jsonl(tmp_path / "again.jsonl")) == analysed
+    # srsly's parser would change the last digit of a float.
+    assert list(map(json.loads, (tmp_path / "again.jsonl").read_text("utf-8").splitlines())) == analysed
 
 
 def test_a_folder_of_articles_gives_speakers_by_group(authorsent, sample, tmp_path):

@@ -73,7 +73,7 @@ def test_search_sorting_and_choosing(open_report, full_report):
     page = open_report(full_report)
     page.locator("#authors th button", has_text="Mean rating").click()
     means = [float(cell) for cell in page.locator("#authors tbody td:nth-child(3)").all_inner_texts()]
-    assert len(means) == 10 and means == sorted(means, reverse=True)
+    assert len(means) == 8 and means == sorted(means, reverse=True)
     page.locator("#authors input").fill("GUEST07")
     page.locator("#authors td.name button").click()
     assert page.locator("#chosen-author h3").inner_text() == "What guest07 cares about"

@@ -34,7 +34,7 @@ def test_from_assets_prepares_what_it_can_and_fails_on_the_rest(tmp_path, capsys
     assets, output = tmp_path / "assets", tmp_path / "data"
     (assets / "ntusd").mkdir(parents=True)
     (assets / "ntusd/positive.txt").write_bytes("成功\r\n".encode("cp950"))
-    (assets / "ntusd/negative.txt").write_bytes("失敗\n".encode())
+    (assets / "ntusd/negative.txt").write_bytes("失敗\n".encode("cp950"))
     (assets / "review_polarity.tar.gz").write_text("<html>Not found</html>")
     (assets / "polnear.zip").write_text("<html>Not found</html>")
     reviews = [{"reviewerID": "R", "asin": str(n), "reviewText": f"Review {n}", "overall": 4.0} for n in range(10)]

@@ -22,7 +22,7 @@ def summary(doc, field):
     [
         ("Critics called it dreadful, but I loved it.", "Critics", "dreadful", "loved"),
         ("Critics called it marvellous, but I hated it.", "Critics", "marvellous", "hated"),
-        ("My neighbour said the blender was rubbish, yet I think it is splendid.", "My neighbour", "rubbish", "splendid"),
+        ("My neighbour said the mixer was rubbish, yet I think it is splendid.", "My neighbour", "rubbish", "splendid"),
         ("I adore this kettle, though my sister says it is hideous.", "my sister", "hideous", "adore"),
     ],
 )  # fmt: skip
@@ -45,8 +45,8 @@ def test_the_writers_own_opinion(bundled, own, not_own):
 
 
 def test_negation_reverses_polarity(bundled):
-    docs = bundled.pipe(["The soup is good.", "The soup is not good."])
-    assert [doc._.opinions[0]["polarity"] for doc in docs] == ["positive", "negative"]
+    docs = bundled.pipe(f"The soup is {view}." for view in ("good", "not good", "not bad", "bad"))
+    assert [doc._.opinions[0]["polarity"] for doc in docs] == ["positive", "negative"] * 2
 
 
 def test_a_nested_opinion_points_to_its_parent(bundled):

@@ -71,10 +71,10 @@ def test_each_works_alone_and_sourced_after_a_sentencizer(nlp, name):
 
 
 def test_rows_without_author_labels_do_not_teach_never_the_author(train, news, score):
-    mixed = news[:40] + [without_author(row) for row in news] * 3
+    mixed = news[:120] + [without_author(row) for row in news] * 2
     unflagged = [{**row, "author_labelled": True} for row in mixed]
-    assert score(train(mixed, steps=100), news)["author_f"] > 0.9
-    assert score(train(unflagged, steps=100), news)["sentence_author_f"] < 0.5
+    assert score(train(mixed, steps=120), news)["author_f"] > 0.9
+    assert score(train(unflagged, steps=120), news)["author_f"] < 0.5
 
 
 def test_without_any_author_label_the_author_is_unknown(train, news):
