@@ -1,5 +1,6 @@
 """Loading a pipeline and finding our components in it."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -8,24 +9,36 @@ import spacy
 from spacy.language import Language
 
 from spacy_authorsent import BUNDLED_PIPELINE, load
+from spacy_authorsent.checks import check_choice
 from spacy_authorsent.errors import AuthorsentError, ModelError
 
 OPINION_FACTORIES = ("author_opinion", "opinion_holder")
 FACTORIES = (*OPINION_FACTORIES, "pdw_profiler", "jast_rater")
+STAGE_FACTORIES = {"opinions": OPINION_FACTORIES, "profiler": ("pdw_profiler",), "rater": ("jast_rater",)}
 KEPT_STRINGS = 60_000
 
 
-def load_pipeline(model: str | Path | None, config: dict[str, Any] | None = None) -> Language:
+def load_pipeline(
+    model: str | Path | None, config: dict[str, Any] | None = None, without: Sequence[str] = ()
+) -> Language:
     """A saved or installed pipeline; None is the bundled one."""
+    nlp = _load(model, config or {})
+    for name in dict.fromkeys(without):
+        check_choice("--without", name, nlp.pipe_names)
+        nlp.remove_pipe(name)
+    return nlp
+
+
+def _load(model: str | Path | None, config: dict[str, Any]) -> Language:
     if model is None:
-        return load(config=config or {})
+        return load(config=config)
     folder = Path(model)
     if not (folder / "config.cfg").is_file() and not spacy.util.is_package(str(model)):
         best = folder / "model-best"
         hint = f"; did you mean {best}?" if best.is_dir() else ""
         raise ModelError(f"{model} is neither a folder with a saved pipeline nor an installed one{hint}")
     try:
-        return spacy.load(folder if (folder / "config.cfg").is_file() else str(model), config=config or {})
+        return spacy.load(folder if (folder / "config.cfg").is_file() else str(model), config=config)
     except AuthorsentError:
         raise
     except Exception as error:

@@ -28,6 +28,9 @@ def analyze(
         ),
     ] = None,
     model: options.Model = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="COMPONENT", help="Leave out a component, such as jast_rater for news.")
+    ] = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a report.")] = None,
     opinions: Annotated[Path | None, options.table_option("opinion")] = None,
     holders: Annotated[Path | None, options.table_option("opinion holder")] = None,
@@ -68,7 +71,7 @@ def analyze(
             raise SettingError("--scheduler reads files and writes -o alone, as no row passes through this machine")
         with connect(scheduler) as client:
             n_rows = analyze_files(
-                client, load_pipeline(model, overrides), Source(input_path, columns, encoding), output
+                client, load_pipeline(model, overrides, without or ()), Source(input_path, columns, encoding), output
             )
         note(f"Analysed {n_rows:,} rows into the folder {output}")
         return
@@ -87,7 +90,7 @@ def analyze(
             check_format(report, ("html", "htm"))
         for path in tables.values():
             check_format(path)
-        nlp = load_pipeline(model, overrides)
+        nlp = load_pipeline(model, overrides, without or ())
         require_component(nlp, *FACTORIES)
         write_outputs(nlp, source, survey.n_rows, Outputs(output, report, tables, group_by), n_process)
     if files:

@@ -44,6 +44,6 @@ class Summary:
             show_table("Predicted ratings", ["rating", "documents", ""], bars)
         aspect_columns = ["aspect", "mention_share", "sentiment", "mean_contribution"]
         show_rows("What drives the ratings", self._tallies.rows("aspects")[:SHOWN_ROWS], aspect_columns)
-        show_rows("The first opinions", self._opinions[:SHOWN_ROWS], ["holder", "polarity", "says"])
+        show_rows("The first opinions", self._opinions[:SHOWN_ROWS], ["holder", "polarity", "expression", "says"])
         show_rows("Who holds the opinions", self._tallies.rows("holders")[:SHOWN_ROWS])
         note("Write every row with -o FILE, or a page to explore with --report FILE.html.")

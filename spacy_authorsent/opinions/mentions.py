@@ -144,7 +144,8 @@ class NameParser:
         if not titles and first == len(roles) - 1 > 0 and words.columns["entity"][end - 2] == Entity.ORGANISATION:
             # Many given names, such as Morgan, are better known as companies.
             first -= int(words.columns["case"][end - 2] == Case.TITLE and not roles[-2])
-        text = words.text(start + first, end).lstrip(".- ")
+        # spaCy leaves a dateline joined to the name after it: "N.C.—Maria".
+        text = words.text(start + first, end).rpartition("—")[2].lstrip(".- ")
         parts = text.lower().replace(",", "").replace(".", "").split()
         suffix = parts.pop() if n_suffixes and len(parts) > 1 else ""
         if not parts:

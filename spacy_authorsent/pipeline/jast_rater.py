@@ -154,11 +154,11 @@ class JastRater(Component, Pipe):
         return tables.likely_authors(self.trained, self._analyse(self.trained, [doc])[0].texts, n)
 
     def aspect_table(self) -> list[Row]:
-        """A row a topic, seeded aspects first, and then by how much they move the training ratings."""
+        """A row a topic, the most influential in the training reviews first."""
         rows = [
             row | deepcopy(more) for row, more in zip(tables.aspect_table(self.trained), self.examples, strict=True)
         ]
-        return sorted(rows, key=lambda row: (not row["seeded"], -row["effect_low"] * row["mention_share"] ** 0.5))
+        return sorted(rows, key=tables.by_influence)
 
     def author_table(self) -> list[Row]:
         """A row a known author. Harshness is how far they rate below what their words suggest."""

@@ -48,6 +48,11 @@ def aspect_table(rater: Rater) -> list[Row]:
     ]
 
 
+def by_influence(row: Row) -> tuple[bool, float]:
+    """Sorts seeded aspects first, and then by how much they surely move the ratings."""
+    return not row["seeded"], -row["effect_low"] * row["mention_share"]
+
+
 def author_table(rater: Rater) -> list[Row]:
     effects, rows = rater.authors, []
     margins = (Z_95 * effects.standard_errors).tolist()

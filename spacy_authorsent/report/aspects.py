@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spacy_authorsent.analysis.findings import Finding
+from spacy_authorsent.rating.tables import by_influence
 from spacy_authorsent.report.opinions import excerpt
 
 CONTEXT_CHARACTERS = 120
@@ -42,15 +43,15 @@ class AspectTally:
                 totals.best, totals.worst = max(totals.best, example), min(totals.worst, example)
 
     def rows(self, rater: Any = None) -> list[dict[str, Any]]:
-        """In the rater's order. With no documents, every column describes its training reviews."""
-        learned = {} if rater is None else {row["topic"]: _flat(row) for row in rater.aspect_table()}
+        """Most influential first. With no documents, every column describes the rater's training reviews."""
+        learned = {} if rater is None else {row["topic"]: row for row in rater.aspect_table()}
         if not self._n_documents:
-            return list(learned.values())
+            return list(map(_flat, learned.values()))
         rows = [
             {
                 "topic": topic,
                 "aspect": totals.name,
-                **learned.get(topic, {}),
+                **(_flat(learned[topic]) if learned else {}),
                 "mention_share": totals.documents / self._n_documents,
                 "sentiment": totals.sentiment / totals.documents,
                 "positive_example": totals.best[1],
@@ -60,8 +61,8 @@ class AspectTally:
             }
             for topic, totals in self._totals.items()
         ]
-        rank = {topic: place for place, topic in enumerate(learned)}
-        return sorted(rows, key=lambda row: (rank.get(row["topic"], 0), -row["documents"], row["topic"]))
+        unweighted = {"seeded": True, "effect_low": 1}
+        return sorted(rows, key=lambda row: (by_influence(learned.get(row["topic"], unweighted) | row), row["topic"]))
 
 
 def _flat(learned: dict[str, Any]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class Report:
             self._sample_bytes -= _size(dropped)
 
     def write(self, path: Path) -> None:
-        rater = find_component(self._nlp, "jast_rater")
+        rater, holder = (find_component(self._nlp, factory) for factory in ("jast_rater", "opinion_holder"))
         aspects, authors, holders = map(self._tallies.rows, ("aspects", "authors", "holders"))
         named = [row for row in holders if row["holder"] not in (WRITER, UNNAMED)]
         judged = [row for row in authors if row.get("harshness") is not None]
@@ -77,6 +77,7 @@ class Report:
             n_named=sum(row["opinions"] for row in named),
             n_opinions=sum(row["opinions"] for row in holders),
             writer=next((row for row in holders if row["holder"] == WRITER), None),
+            knows_writer=holder is None or "author" in holder.fields,
             has_harshness=bool(judged),
             harshest=_clearest(judged, lambda row: row["harshness_low"]),
             most_generous=_clearest(judged, lambda row: -row["harshness_high"]),

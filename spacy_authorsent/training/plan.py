@@ -9,12 +9,10 @@ from spacy.schemas import ConfigSchemaTraining
 from spacy.util import get_lang_class, load_model_from_config, registry
 from thinc.api import Config
 
-from spacy_authorsent.analysis.models import OPINION_FACTORIES
+from spacy_authorsent.analysis.models import STAGE_FACTORIES
 from spacy_authorsent.errors import InputError, SettingError
 from spacy_authorsent.io.rows import Row
 from spacy_authorsent.training.stages import apply_overrides, is_fit_only, stage_config
-
-STAGE_FACTORIES = {"opinions": OPINION_FACTORIES, "profiler": ("pdw_profiler",), "rater": ("jast_rater",)}
 
 
 @dataclass(frozen=True)

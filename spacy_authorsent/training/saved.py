@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from spacy_authorsent.analysis.models import STAGE_FACTORIES
 from spacy_authorsent.analysis.scores import named_figures
 from spacy_authorsent.io.atomic import check_output_folder, replacing
 
@@ -35,6 +36,7 @@ def save_model(nlp: Language, folder: Path) -> None:
 def recorded_quality(nlp: Language) -> dict[str, dict[str, Any]]:
     """`{part of the pipeline: {"measured_on": ..., "figures": ...}}`, also for models from `spacy train`."""
     if quality := nlp.meta.get(META_KEY, {}).get("quality"):
-        return dict(quality)
+        present = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+        return {part: quality[part] for part in quality if present.intersection(STAGE_FACTORIES[part])}
     figures = named_figures(nlp.meta.get("performance", {}))
     return {"pipeline": {"measured_on": "its development data", "figures": figures}} if figures else {}

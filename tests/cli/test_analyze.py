@@ -126,3 +126,9 @@ def test_a_killed_run_leaves_the_earlier_output(reviews, tmp_path):
             time.sleep(0.05)
         process.send_signal(signal.SIGKILL)
     assert (tmp_path / "out.jsonl").read_text() == "earlier"
+
+
+def test_a_component_can_be_left_out(authorsent, sample):
+    printed = authorsent("analyze", sample / "articles", "-o", "-", "--without", "jast_rater").stdout
+    assert list(json.loads(printed.splitlines()[0])) == ["id", "text", "predicted_opinions"]
+    assert "jast_rater" in authorsent("analyze", sample / "articles", "--without", "rater", fails=True).stderr

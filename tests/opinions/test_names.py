@@ -19,6 +19,7 @@ from spacy_authorsent.opinions.recovery import recover_names
         ("Maria Okafor left. {An aide to Okafor} said so, as did {Okafor's lawyer}.",
          ["An aide to Okafor", "Okafor's lawyer"]),
         ("{The United Nations} objected. {The UN} said {it} would act.", ["United Nations"] * 3),
+        ("SELMA, N.C.—Maria Okafor spoke. {Okafor} said no.", ["Maria Okafor"]),
         ("They met Anna van der Berg, {who} said no.", ["Anna van der Berg"]),
         ("{Critics} said {they} hated it. {He} shrugged.", ["Critics", "Critics", None]),
     ],

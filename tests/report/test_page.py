@@ -87,7 +87,17 @@ def test_sections_with_no_data_are_left_out(authorsent, open_report, sample_mode
     assert sections(open_report(tmp_path / "model.html")) == ["aspects", "authors", "quality"]
     nlp = spacy.load(sample_model, exclude=["jast_rater", "pdw_profiler"])
     write_report([nlp("The mayor praised the budget on Monday.")], nlp, tmp_path / "news.html")
-    assert sections(open_report(tmp_path / "news.html")) == ["holders", "documents", "quality"]
+    page = open_report(tmp_path / "news.html")
+    assert sections(page) == ["holders", "documents", "quality"]
+    assert page.locator("#quality h3").all_inner_texts() == ["The opinions"]
+
+
+def test_a_model_without_author_labels_claims_no_share_for_the_writer(open_report, sample_model, tmp_path):
+    nlp = spacy.load(sample_model, enable=["opinion_holder"])
+    nlp.get_pipe("opinion_holder").fields -= {"author"}
+    write_report([nlp("The mayor praised the budget on Monday.")], nlp, tmp_path / "news.html")
+    note = open_report(tmp_path / "news.html").locator("#holders .note").first.inner_text()
+    assert note.startswith("This model was not taught") and "100% belong to the holders" in note
 
 
 def test_a_large_input_is_sampled_and_says_so(open_report, sample, sample_nlp, tmp_path, monkeypatch):
