@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_authorsent.analysis.models import bounded_vocabulary, find_component, trait_names
 from spacy_authorsent.extensions import register_extensions
+from spacy_authorsent.io.docbin import pack_docs
 from spacy_authorsent.io.rows import Row
 from spacy_authorsent.io.values import parse_name
 from spacy_authorsent.pipeline.examples import make_doc
@@ -25,26 +26,26 @@ class Finding(NamedTuple):
     aspects: list[dict[str, Any]] | None
     opinions: list[dict[str, Any]] | None
     profile: dict[str, dict[str, Any]] | None
-    # The serialised Doc, where that is the output.
-    doc_bytes: bytes = b""
+    # Where Docs are the output, a batch's last finding carries them all: serialising each alone is slow.
+    packed: bytes = b""
 
     @classmethod
-    def of(cls, doc: Doc, text: str | None = None, *, keep_doc: bool = False) -> "Finding":
+    def of(cls, doc: Doc, text: str | None = None) -> "Finding":
         if text is None:
             register_extensions()
             text = doc.text
         extensions = doc._
-        values: list[Any] = [
-            *map(extensions.get, cls._fields[2:-1]),
-            doc.to_bytes(exclude=["tensor"]) if keep_doc else b"",
-        ]
-        return cls(text, parse_name(extensions.author), *values)
+        return cls(text, parse_name(extensions.author), *map(extensions.get, cls._fields[2:-1]))
 
 
-def analyze_batch(nlp: Language, inputs: Sequence[Row], keep_docs: bool) -> list[Finding]:
+def analyze_batch(nlp: Language, inputs: Sequence[Row], to_pack: Sequence[Mapping[str, Any]] = ()) -> list[Finding]:
+    """Given each row's own fields in `to_pack`, the findings also carry the Docs."""
     with bounded_vocabulary(nlp):
-        docs = nlp.pipe((make_doc(nlp, row) for row in inputs), batch_size=max(1, len(inputs)))
-        return [Finding.of(doc, row["text"], keep_doc=keep_docs) for doc, row in zip(docs, inputs, strict=True)]
+        docs = list(nlp.pipe((make_doc(nlp, row) for row in inputs), batch_size=max(1, len(inputs))))
+        findings = [Finding.of(doc, row["text"]) for doc, row in zip(docs, inputs, strict=True)]
+        if to_pack:
+            findings[-1] = findings[-1]._replace(packed=pack_docs(docs, to_pack))
+        return findings
 
 
 def profile_fields(profile: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:

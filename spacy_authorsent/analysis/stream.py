@@ -22,10 +22,13 @@ _worker_pipeline: Language
 def analyze_records(
     nlp: Language, records: Iterable[Record], columns: Columns, n_process: int = 1, *, keep_docs: bool = False
 ) -> Iterator[tuple[Record, Finding]]:
-    batches = _batches(records, columns)
+    batches = (
+        (batch, inputs, [record.fields for record in batch if keep_docs])
+        for batch, inputs in _batches(records, columns)
+    )
     if n_process == 1:
-        for batch, inputs in batches:
-            yield from zip(batch, analyze_batch(nlp, inputs, keep_docs), strict=True)
+        for batch, inputs, to_pack in batches:
+            yield from zip(batch, analyze_batch(nlp, inputs, to_pack), strict=True)
         return
     # nlp.pipe(n_process=...) would tokenise here and rebuild each Doc here, which takes as long as the rest.
     with ProcessPoolExecutor(n_process, initializer=_start_worker, initargs=(nlp,)) as pool:
@@ -36,8 +39,8 @@ def analyze_records(
                 batch, findings = running.popleft()
                 yield from zip(batch, findings.result(), strict=True)
 
-        for batch, inputs in batches:
-            running.append((batch, pool.submit(_analyze_in_worker, inputs, keep_docs)))
+        for batch, inputs, to_pack in batches:
+            running.append((batch, pool.submit(_analyze_in_worker, inputs, to_pack)))
             yield from finish(keep=2 * n_process)
         yield from finish(keep=0)
 
@@ -70,5 +73,5 @@ def _exit_with_parent() -> None:
         _exit(1)
 
 
-def _analyze_in_worker(inputs: list[Row], keep_docs: bool) -> list[Finding]:
-    return analyze_batch(_worker_pipeline, inputs, keep_docs)
+def _analyze_in_worker(inputs: list[Row], to_pack: list[Row]) -> list[Finding]:
+    return analyze_batch(_worker_pipeline, inputs, to_pack)

@@ -72,8 +72,8 @@ def write_outputs(nlp: Language, source: Source, n_rows: int, outputs: Outputs, 
             sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # type: ignore[union-attr]
             write_json_lines(sys.stdout, rows)
         elif as_docs:
-            docs = ((fields, entry.finding.doc_bytes) for fields, entry in analysed())
-            write_docbin(drafts.enter_context(replacing(outputs.rows)), docs, nlp.vocab)
+            packed = (entry.finding.packed for _, entry in analysed() if entry.finding.packed)
+            write_docbin(drafts.enter_context(replacing(outputs.rows)), packed)
         else:
             like = chain((record.fields for record in source.records()), [added.example])
             write_rows(drafts.enter_context(replacing(outputs.rows)), rows, like)

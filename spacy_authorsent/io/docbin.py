@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,16 +45,23 @@ def read_docbin(path: Path) -> Iterator[Record]:
         yield Record(fields, f"{path}, document {number}")
 
 
-def write_docbin(path: Path, rows: Iterable[tuple[Mapping[str, Any], bytes]], vocab: "Vocab") -> None:
-    """Write serialised Docs, each keeping the fields of its row. A DocBin is built whole in memory."""
-    from spacy.tokens import Doc, DocBin
+def pack_docs(docs: Sequence["Doc"], rows: Sequence[Mapping[str, Any]]) -> bytes:
+    """A DocBin in which each Doc keeps the fields of its row."""
+    from spacy.tokens import DocBin
 
     from spacy_authorsent.pipeline.examples import ROW_KEY
 
-    docs = DocBin(store_user_data=True)
-    for fields, doc_bytes in rows:
-        doc = Doc(vocab).from_bytes(doc_bytes)
+    for doc, fields in zip(docs, rows, strict=True):
         # Through JSON, since a DocBin cannot hold dates.
         doc.user_data[ROW_KEY] = json.loads(to_json(fields))
-        docs.add(doc)
+    return DocBin(store_user_data=True, docs=docs).to_bytes()
+
+
+def write_docbin(path: Path, packed: Iterable[bytes]) -> None:
+    """A DocBin is built whole in memory."""
+    from spacy.tokens import DocBin
+
+    docs = DocBin(store_user_data=True)
+    for part in packed:
+        docs.merge(DocBin(store_user_data=True).from_bytes(part))
     docs.to_disk(path)

@@ -14,7 +14,6 @@ from spacy_authorsent.opinions.words import Sentences
 
 # Statements are long, so no one extent is likely even when a statement is certain: they take the best path.
 SCORED_CHAINS = ("holder", "expression", "own_expression", "target", "own_target")
-PATH_CHAINS = ("statement", "inner_statement")
 # Where each calibration starts. Its inputs: the tagger's score, the witness, the sentence classifier's score.
 CALIBRATIONS = {
     **dict.fromkeys((*SCORED_CHAINS, "implicit"), Calibration()),

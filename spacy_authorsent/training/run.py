@@ -8,10 +8,10 @@ from typing import IO, Any
 
 from spacy.language import Language
 
-from spacy_authorsent.analysis.models import find_component
+from spacy_authorsent.analysis.models import STAGE_FACTORIES, find_component
 from spacy_authorsent.analysis.scores import named_figures, score_rows
 from spacy_authorsent.io.rows import Row
-from spacy_authorsent.training.plan import STAGE_FACTORIES, Stage
+from spacy_authorsent.training.plan import Stage
 from spacy_authorsent.training.saved import META_KEY, recorded_quality
 from spacy_authorsent.training.splits import hold_out
 from spacy_authorsent.training.stages import is_fit_only, train_stage

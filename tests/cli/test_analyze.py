@@ -63,7 +63,7 @@ def test_tables_hold_the_same_results(authorsent, analysed, reviews, sample_mode
 
 
 def test_docs_come_out_and_go_in(authorsent, analysed, reviews, sample_model, tmp_path):
-    authorsent("analyze", reviews, "-m", sample_model, "-o", tmp_path / "out.spacy")
+    authorsent("analyze", reviews, "-m", sample_model, "-o", tmp_path / "out.spacy", "--n-process", 2)
     docs = DocBin(store_user_data=True).from_disk(tmp_path / "out.spacy").get_docs(spacy.blank("en").vocab)
     assert [doc._.opinions for doc in docs] == [row["predicted_opinions"] for row in analysed]
     authorsent("analyze", tmp_path / "out.spacy", "-m", sample_model, "-o", tmp_path / "again.jsonl")
