@@ -43,6 +43,13 @@ def test_a_guide_runs_as_written(run_in_checkout, tmp_path, guide):
     assert named and all((tmp_path / name).exists() for name in named)
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/opinions.md"])
+def test_an_example_with_assertions_holds(page):
+    example = blocks(ROOT / page, "python")
+    assert "assert" in example
+    exec(example, {})
+
+
 def test_the_papers_guide_runs_on_a_slice_of_each_corpus(run_in_checkout, real_data, tmp_path):
     shutil.copytree(real_data / "lexicons", tmp_path / "my-corpora/lexicons")
     for pattern, n_rows in {"ratings/[pa]*": 40, "holders/[mz]*": 60, "holders/*annot*": 60, "profiles/h*": 30}.items():

@@ -53,7 +53,7 @@ def measure(source: Texts, ratings: np.ndarray, shape: tuple[int, int, int], n_i
 
 def main(data: Path, n_iter: int = 20) -> None:
     rows, nlp = read_corpus(data, "ratings/amazon.train"), spacy.blank("en")
-    source, _ = DocReader(nlp.tokenizer, False, None).read([nlp.make_doc(row["text"]) for row in rows])
+    source = Texts.join([DocReader(nlp.tokenizer, False, None).read([nlp.make_doc(row["text"]) for row in rows])[0]])
     ratings, table = np.array([row["rating"] for row in rows], np.float64), []
     for shape in SHAPES:
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:

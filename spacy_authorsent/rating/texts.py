@@ -11,7 +11,7 @@ from spacy_authorsent.jast.tables import offsets_of, select_runs
 
 
 class Texts(NamedTuple):
-    types: list[str]  # The words, in lower case and with straight quote marks.
+    types: list[str]  # In lower case, with straight quote marks. Training needs them distinct, as `join` makes them.
     tokens: np.ndarray  # (n_tokens,) int32, into `types`
     starts: np.ndarray  # (n_docs + 1,) int64
 

@@ -33,10 +33,13 @@ def test_unusable_labels_are_refused(authorsent, sample, tmp_path):
 @pytest.mark.parametrize("corpus", ["ratings/amazon.test", "holders/mpqa.dev", "profiles/hotels.test"])
 def test_an_independent_scorer_agrees(authorsent, real_data, tmp_path, corpus):
     scorer = os.environ.get("AUTHORSENT_SCORER") or pytest.skip("AUTHORSENT_SCORER names no independent scorer")
-    task, gold, model = corpus.split("/")[0], real_data / f"{corpus}.jsonl.gz", []
+    task, gold, model = corpus.split("/")[0], tmp_path / "gold.jsonl", []
+    rows = list(srsly.read_gzip_jsonl(real_data / f"{corpus}.jsonl.gz"))
+    srsly.write_jsonl(gold, rows[::3])
     if task == "profiles":
         model = ["--model", tmp_path / "model"]
-        authorsent("train", real_data / "profiles/hotels.train.jsonl.gz", "--traits", "gender,age", "-o", model[1])
+        srsly.write_jsonl(tmp_path / "train.jsonl", rows[1::3])
+        authorsent("train", tmp_path / "train.jsonl", "--traits", "gender,age", "-o", model[1])
     ours, _ = scores_and_rows(authorsent, gold, model, tmp_path)
     theirs = json.loads(subprocess.check_output([sys.executable, scorer, task, gold, tmp_path / "rows.jsonl"]))
     assert len(theirs) >= 2

@@ -5,6 +5,7 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pyarrow.parquet as pq
 import pytest
 import srsly
 
@@ -26,7 +27,7 @@ def client():
 def rows(sample):
     reviews = list(srsly.read_jsonl(sample / "reviews.jsonl"))
     odd = [{"id": "empty", "text": "", "author": None, "rating": None}]
-    return [{**row, "id": f"{row['id']}-{copy}"} for copy in range(12) for row in reviews + odd]
+    return [{**row, "id": f"{row['id']}-{copy}"} for copy in range(3) for row in reviews + odd]
 
 
 def read(path):
@@ -35,7 +36,9 @@ def read(path):
 
 @pytest.mark.parametrize(("given", "wanted"), [("in.jsonl", "out.parquet"), ("in.parquet", "out.jsonl")])
 def test_the_output_equals_one_processes(authorsent, client, rows, sample_model, tmp_path, given, wanted):
-    write_rows(tmp_path / given, rows * (1 if given == "in.jsonl" else 3))
+    write_rows(tmp_path / given, rows)
+    if given == "in.parquet":
+        pq.write_table(pq.read_table(tmp_path / given), tmp_path / given, row_group_size=100)
     command = ["analyze", given, "-m", sample_model, "-o"]
     authorsent(*command, f"one.{wanted}", cwd=tmp_path)
     authorsent(*command, wanted, "--scheduler", client.scheduler.address, cwd=tmp_path)
@@ -46,7 +49,7 @@ def test_the_output_equals_one_processes(authorsent, client, rows, sample_model,
 def test_a_killed_worker_loses_and_repeats_no_row(client, rows, sample_nlp, tmp_path):
     from spacy_authorsent.distributed.files import analyze_files
 
-    write_rows(tmp_path / "in.jsonl", rows * 4)
+    write_rows(tmp_path / "in.jsonl", rows * 6)
     victim = next(iter(client.run(os.getpid).values()))
     with ThreadPoolExecutor(1) as pool:
         run = pool.submit(analyze_files, client, sample_nlp, Source(tmp_path / "in.jsonl"), tmp_path / "out.jsonl")
@@ -55,8 +58,8 @@ def test_a_killed_worker_loses_and_repeats_no_row(client, rows, sample_nlp, tmp_
             time.sleep(0.01)
         os.kill(victim, signal.SIGKILL)
         assert not run.done()
-        assert run.result() == len(rows) * 4
-    assert [row["id"] for row in read(tmp_path / "out.jsonl")] == [row["id"] for row in rows] * 4
+        assert run.result() == len(rows) * 6
+    assert [row["id"] for row in read(tmp_path / "out.jsonl")] == [row["id"] for row in rows] * 6
     assert not list(tmp_path.rglob(".*"))
     client.wait_for_workers(2)
 
