@@ -14,7 +14,7 @@ import typer
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 TEXT = "Maria Okafor said that the plan was a disaster."
-LOAD = "import sys, spacy; print(spacy.load(sys.argv[1])(sys.argv[2]).spans['holders'][0].text)"
+LOAD = "import sys, spacy; doc = spacy.load(sys.argv[1])(sys.argv[2]); print(doc.spans['holders'][0].text)"
 
 
 def run(*command: object, folder: Path) -> str:
