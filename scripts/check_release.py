@@ -3,14 +3,13 @@
 python -m scripts.check_release [--python OTHER_PYTHON]
 """
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-
-import typer
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 TEXT = "Maria Okafor said that the plan was a disaster."
@@ -31,7 +30,7 @@ def check(condition: bool, what: str) -> None:
     print(f"Right: {what}", flush=True)
 
 
-def main(python: str = sys.executable) -> None:
+def main(python: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         run("git", "clone", "--quiet", CHECKOUT, "clone", folder=folder)
@@ -69,4 +68,7 @@ def main(python: str = sys.executable) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    # The standard library alone, so that it can start before anything is installed.
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--python", default=sys.executable)
+    main(parser.parse_args().python)

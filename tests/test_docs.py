@@ -64,16 +64,17 @@ def test_the_papers_guide_runs_on_a_slice_of_each_corpus(run_in_checkout, real_d
     assert len(named) == 5 and all((tmp_path / name).stat().st_size > 500 for name in named)
 
 
-def test_the_sample_workflow_ends_in_a_package_of_all_four(run_in_checkout):
+def test_the_sample_workflow_ends_in_a_package_of_all_four(run_in_checkout, tmp_path):
     run_in_checkout(sys.executable, "-m", "spacy", "project", "run", "all")
     program = """
 import spacy
 nlp = spacy.load(f"packages/{(name := 'en_authorsent_sample')}-0.1.0/{name}/{name}-0.1.0")
 doc = nlp("The mayor praised the budget on Monday. Our kids loved the lift.")
 assert doc._.rating and doc.spans["holders"] and doc._.profile["trip"]["label"] and doc[:2]._.author_opinion < 1
-assert any(name.startswith("spacy_authorsent") for name in nlp.meta["requirements"])
 """
     run_in_checkout(sys.executable, "-c", program)
+    meta = srsly.read_json(tmp_path / "packages/en_authorsent_sample-0.1.0/meta.json")
+    assert any(name.replace("-", "_").startswith("spacy_authorsent") for name in meta["requirements"])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -38,7 +38,9 @@ def read(path):
 def test_the_output_equals_one_processes(authorsent, client, rows, sample_model, tmp_path, given, wanted):
     write_rows(tmp_path / given, rows)
     if given == "in.parquet":
-        pq.write_table(pq.read_table(tmp_path / given), tmp_path / given, row_group_size=100)
+        # Packed, these repeated rows would be too few bytes to cut.
+        unpacked = {"row_group_size": 100, "compression": None, "use_dictionary": False}
+        pq.write_table(pq.read_table(tmp_path / given), tmp_path / given, **unpacked)
     command = ["analyze", given, "-m", sample_model, "-o"]
     authorsent(*command, f"one.{wanted}", cwd=tmp_path)
     authorsent(*command, wanted, "--scheduler", client.scheduler.address, cwd=tmp_path)
