@@ -28,8 +28,11 @@ def _set_inputs(doc: Doc, row: Mapping[str, Any]) -> None:
             doc._.set(name, row[name])
 
 
-def make_example(nlp: Language, row: Mapping[str, Any], traits: Iterable[str] = ()) -> Example:
-    predicted = nlp.make_doc(row["text"])
+def make_example(
+    nlp: Language, row: Mapping[str, Any], traits: Iterable[str] = (), *, tokenise: bool = True
+) -> Example:
+    """Without `tokenise` both Docs are empty, and the text is only in the reference's row."""
+    predicted = nlp.make_doc(row["text"] if tokenise else "")
     reference = predicted.copy()
     for doc in (predicted, reference):
         _set_inputs(doc, row)

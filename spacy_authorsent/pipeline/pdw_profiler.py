@@ -90,7 +90,7 @@ class PDWProfiler(Component, Pipe):
             inputs = training_inputs(get_examples(), nlp, self.name, annotate=self.skip_quoted)
             for doc, reference in track(inputs, "Reading", unit="texts"):
                 if labels := _gold_labels(reference):
-                    texts.append(self._text(doc))
+                    texts.append(self._text(doc) if len(doc) else _plain(_row(reference).get("text", "")))
                     authors.append(_split_key(reference, texts[-1]))
                     gold.append(labels)
             if not gold:
@@ -150,8 +150,7 @@ class PDWProfiler(Component, Pipe):
         if self.skip_quoted:
             cuts = [0, *(offset for quoted in quoted_ranges(doc) for offset in quoted), len(text)]
             text = " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-        # How a system stores accents and line ends says nothing about the writer.
-        return unicodedata.normalize("NFC", strip_markup(text)[0].replace("\r\n", "\n"))
+        return _plain(text)
 
     def _profiles(self, texts: Sequence[str]) -> list[Profile]:
         probabilities, known = self._trained.predict(texts)
@@ -161,6 +160,15 @@ class PDWProfiler(Component, Pipe):
                 label = labels[probs.index(max(probs))] if has_evidence and max(probs) >= self.threshold else None
                 profile[trait] = {"label": label, "probs": dict(zip(map(str, labels), probs, strict=True))}
         return profiles
+
+
+def _plain(text: str) -> str:
+    # How a system stores accents and line ends says nothing about the writer.
+    return unicodedata.normalize("NFC", strip_markup(text)[0].replace("\r\n", "\n"))
+
+
+def _row(reference: Doc) -> dict[str, Any]:
+    return reference.user_data.get(ROW_KEY, {})
 
 
 def _gold_labels(doc: Doc) -> dict[str, Label]:
@@ -174,7 +182,7 @@ def _split_key(reference: Doc, text: str) -> str:
     """What stays on one side of every split: an author; failing that a document, or copies of one text."""
     if reference._.author not in (None, ""):
         return f"author {reference._.author}"
-    document = reference.user_data.get(ROW_KEY, {}).get("doc")
+    document = _row(reference).get("doc")
     return f"text {digest(text).hex()}" if document is None else f"doc {document}"
 
 

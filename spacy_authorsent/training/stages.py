@@ -62,6 +62,12 @@ def is_fit_only(config: Config) -> bool:
     return all(config["components"][name].get("factory") in FIT_ONLY_FACTORIES for name in _unfrozen(config))
 
 
+def _needs_tokens(config: Config) -> bool:
+    """A profiler splits words itself, and tokenising for it would double its training time."""
+    components = config["components"].values()
+    return any(component.get("factory") != "pdw_profiler" or component.get("skip_quoted") for component in components)
+
+
 def _unfrozen(config: Config) -> list[str]:
     return [name for name in config["nlp"]["pipeline"] if name not in config["training"].get("frozen_components", ())]
 
@@ -79,9 +85,9 @@ def train_stage(
     config = config.copy() if isinstance(config, Config) else stage_config(config, overrides)
     corpora = config["corpora"]
     traits = config.interpolate()["corpora"]["train"].get("traits") or () if traits is None else traits
-    fit_only = is_fit_only(config)
+    fit_only, tokenise = is_fit_only(config), _needs_tokens(config)
     with (
-        _registered(_rows_reader(train_rows, traits, keep=not fit_only)) as train_reader,
+        _registered(_rows_reader(train_rows, traits, keep=not fit_only, tokenise=tokenise)) as train_reader,
         _registered(_rows_reader(train_rows[:1], traits, keep=False)) as token_reader,
         _registered(_rows_reader(dev_rows, traits, keep=True)) as dev_reader,
         tempfile.TemporaryDirectory() as scratch,
@@ -111,9 +117,9 @@ class _TableOnly(io.StringIO):
         return len(text)
 
 
-def _rows_reader(rows: Sequence[Row], traits: Sequence[str], *, keep: bool) -> Reader:
+def _rows_reader(rows: Sequence[Row], traits: Sequence[str], *, keep: bool, tokenise: bool = True) -> Reader:
     def stream(nlp: Language) -> Iterable[Example]:
-        return (make_example(nlp, row, traits) for row in rows)
+        return (make_example(nlp, row, traits, tokenise=tokenise) for row in rows)
 
     return cache(lambda nlp: list(stream(nlp))) if keep else stream
 

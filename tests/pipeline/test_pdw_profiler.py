@@ -64,6 +64,13 @@ def test_learns_and_gives_the_same_in_any_batch_and_after_saving(rows, config, t
         assert [doc._.profile for doc in copy.pipe(texts[::-1], batch_size=7)] == profiles[::-1]
 
 
+def test_training_without_tokens_gives_the_same_model(rows):
+    marked = [{**row, "text": f"<p>{row['text']}</p>\r\nCafe\u0301 &amp; bar"} for row in rows]
+    untokenised, tokenised = train_stage("profiler", marked, traits=["trip"]), train(marked)
+    assert len(untokenised.vocab) < len(tokenised.vocab)
+    assert untokenised.get_pipe("pdw_profiler").to_bytes() == tokenised.get_pipe("pdw_profiler").to_bytes()
+
+
 @pytest.mark.parametrize("weight", TERM_WEIGHTS)
 def test_each_registered_weight_trains(rows, weight):
     nlp = train(rows, **{**PAPER, "term_weights": [weight]})
