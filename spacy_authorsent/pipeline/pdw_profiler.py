@@ -27,7 +27,7 @@ from spacy_authorsent.pipeline.examples import ROW_KEY
 from spacy_authorsent.pipeline.markup import strip_markup
 from spacy_authorsent.pipeline.saving import State
 from spacy_authorsent.pipeline.text import doc_text
-from spacy_authorsent.pipeline.upstream import quoted_ranges, training_inputs
+from spacy_authorsent.pipeline.upstream import quoted_ranges, text_around, training_inputs
 from spacy_authorsent.progress import track
 
 Profile = dict[str, dict[str, Any]]
@@ -146,11 +146,7 @@ class PDWProfiler(Component, Pipe):
         self._model, self.validation_scores = ProfileModel.from_state(state), state["validation_scores"]
 
     def _text(self, doc: Doc) -> str:
-        text = doc_text(doc)
-        if self.skip_quoted:
-            cuts = [0, *(offset for quoted in quoted_ranges(doc) for offset in quoted), len(text)]
-            text = " ".join(text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
-        return _plain(text)
+        return _plain(" ".join(text_around(doc_text(doc), quoted_ranges(doc) if self.skip_quoted else [])))
 
     def _profiles(self, texts: Sequence[str]) -> list[Profile]:
         probabilities, known = self._trained.predict(texts)

@@ -12,7 +12,7 @@ from spacy.util import minibatch
 from spacy_authorsent.errors import InputError
 from spacy_authorsent.jast.tables import offsets_of
 from spacy_authorsent.pipeline.markup import plain_view
-from spacy_authorsent.pipeline.upstream import is_quoted
+from spacy_authorsent.pipeline.upstream import is_anothers_view
 from spacy_authorsent.rating.settings import LARGEST_RATING
 from spacy_authorsent.rating.texts import Reviews, Texts
 
@@ -34,7 +34,7 @@ class DocReader(NamedTuple):
             lower, start, length, _ = table[table[:, 3] == 0].T
             offsets = np.array(view.to_source(start, start + length)).T
             # A review that is one long quotation is still the best evidence there is.
-            if self.skip_quoted and (own := ~is_quoted(doc, offsets[:, 0])).any():
+            if self.skip_quoted and (own := ~is_anothers_view(doc, offsets[:, 0])).any():
                 lower, offsets = lower[own], offsets[own]
             hashes.append(lower)
             spans.append(offsets)

@@ -1,12 +1,15 @@
 """Using what earlier components found."""
 
 from collections.abc import Iterable, Iterator
-from itertools import takewhile, tee
+from itertools import pairwise, takewhile, tee
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+
+from spacy_authorsent.lang.agreement import is_adopted
+from spacy_authorsent.pipeline.text import doc_text
 
 
 def quoted_ranges(doc: Doc) -> list[tuple[int, int]]:
@@ -26,9 +29,18 @@ def quoted_ranges(doc: Doc) -> list[tuple[int, int]]:
     return merged
 
 
-def is_quoted(doc: Doc, offsets: np.ndarray) -> np.ndarray:
-    """Whether each character offset of `doc.text` lies in a quoted range."""
-    return np.searchsorted(np.ravel(quoted_ranges(doc)), offsets, "right") % 2 == 1
+def is_anothers_view(doc: Doc, offsets: np.ndarray) -> np.ndarray:
+    """Whether each character offset of `doc.text` lies in a quoted range that the writer does not adopt."""
+    ranges = quoted_ranges(doc)
+    own = text_around(doc_text(doc), ranges) if ranges else []
+    kept = [quoted for quoted, sides in zip(ranges, pairwise(own), strict=True) if not is_adopted(*sides)]
+    return np.searchsorted(np.ravel(kept), offsets, "right") % 2 == 1
+
+
+def text_around(text: str, ranges: list[tuple[int, int]]) -> list[str]:
+    """The pieces before, between and after the ranges."""
+    cuts = [0, *(offset for edges in ranges for offset in edges), len(text)]
+    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def training_inputs(

@@ -35,6 +35,26 @@ def test_minimal_pairs(bundled, better, worse):
     assert high.expected_rating - low.expected_rating > 1
 
 
+@pytest.mark.parametrize(
+    ("frame", "adopted"),
+    [
+        ("Everyone says it is {}, and I agree.", True),
+        ("Critics said it was {}. They were right.", True),
+        ("As other reviewers have said, it is {}.", True),
+        ("It came on Monday. Like others have mentioned, it is {}.", True),
+        ("I agree with the reviewers who said that it is {}.", True),
+        ("My wife says it is {}, and I couldn't agree more.", True),
+        ("Everyone says it is {}, but I don't agree.", False),
+        ("Critics said it was {}. They were not right.", False),
+        ("I agree that it is blue, but my wife says it is {}.", False),
+        ("Critics said it was {}. It is long. About that, I agree.", False),
+    ],
+)
+def test_a_quotation_counts_if_the_writer_adopts_it(bundled, frame, adopted):
+    high, low = (bundled(frame.format(word))._.expected_rating for word in ("excellent", "terrible"))
+    assert high - low > 1 if adopted else high == low
+
+
 def test_it_says_how_much_evidence_it_had(bundled):
     counts = [doc._.rating_evidence for doc in bundled.pipe(["Zxqv blorf.", "Awful.", "Awful, flimsy plastic."])]
     assert counts == [0, 1, 3]
