@@ -13,7 +13,7 @@ from benchmarks.common import markdown_table, publish, run_command
 from benchmarks.pipeline.commands import reviews
 from spacy_authorsent.io.writers import write_rows
 
-SMALL, LARGE = 6_000, 60_000
+SMALL, LARGE = 4_000, 40_000
 
 
 def main(data: Path) -> None:
