@@ -77,6 +77,12 @@ def count_words(corpus: Corpus, state: Assignments, topic_width: int, word_count
         count_word(word_counts, corpus.words[token], word_column(state, token, topic_width), 1)
 
 
+def add_topical_totals(word_counts: np.ndarray, topic_width: int) -> None:
+    """For the squeeze, the sampler keeps each word's uses in all topics in the spare column of class OPEN."""
+    n_topical = N_LABELS * topic_width
+    word_counts[:, n_topical + OPEN] = word_counts[:, :n_topical].sum(axis=1)
+
+
 @kernel
 def list_author_cells(
     corpus: Corpus,

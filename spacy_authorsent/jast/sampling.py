@@ -14,7 +14,7 @@ from spacy_authorsent.cluster import connect
 from spacy_authorsent.errors import InputError
 from spacy_authorsent.jast.checkpoint import Checkpoint, Progress, fingerprint
 from spacy_authorsent.jast.cluster import ClusterEngine, ShardLostError, live_workers
-from spacy_authorsent.jast.counting import count_words
+from spacy_authorsent.jast.counting import add_topical_totals, count_words
 from spacy_authorsent.jast.posterior import MAX_COUNT, Posterior
 from spacy_authorsent.jast.priors import Hints, sampling_priors, word_priors
 from spacy_authorsent.jast.settings import Settings
@@ -77,6 +77,7 @@ class Sampler:
     def shards(self, state: Assignments, n_shards: int) -> list[Shard]:
         counts = aligned_copy(self.earlier_words)
         count_words(self.corpus, state, self.sizes.topic_width, counts)
+        add_topical_totals(counts, self.sizes.topic_width)
         blocks = [self._block(number, *docs, state) for number, docs in enumerate(pairwise(self._block_edges()))]
         edges = np.unique(np.arange(n_shards + 1) * len(blocks) // n_shards)
         whole = Shard(self.sizes, self.word_priors, counts, blocks, self.settings.seed)

@@ -16,6 +16,9 @@ from spacy_authorsent.jast.draws import new_generator
 from spacy_authorsent.jast.review_moves import redraw_level, redraw_runs
 from spacy_authorsent.jast.simd import kernel
 from spacy_authorsent.jast.tables import (
+    FIRST_SYNTACTIC,
+    N_LABELS,
+    OPEN,
     UNRATED,
     Assignments,
     AuthorTables,
@@ -61,15 +64,20 @@ def sweep_block(chain: Chain, corpus: Corpus, state: Assignments, with_runs: boo
 
 @kernel
 def _list_changes(
-    words: np.ndarray, old: Assignments, new: Assignments, topic_width: int, row_length: int, changes: Changes
+    words: np.ndarray, tokens: np.ndarray, old: Assignments, new: Assignments, chain: Chain, changes: Changes
 ) -> int:
-    found = np.uint64(0)
-    for token in range(len(words)):
+    topic_width, found = len(chain.run_weights), np.uint64(0)
+    n_topical = N_LABELS * topic_width
+    for index in range(len(tokens)):
+        token = np.uint64(tokens[index])
         left, joined = word_column(old, token, topic_width), word_column(new, token, topic_width)
-        row, second = words[token] * row_length, found + np.uint64(1)
+        row, second = words[token] * chain.word_counts.shape[1], found + np.uint64(1)
         changes.cells[found], changes.amounts[found] = row + left, -1
         changes.cells[second], changes.amounts[second] = row + joined, 1
         found += np.uint64(2 * (left != joined))
+        gained = np.int32(joined < n_topical) - np.int32(left < n_topical)
+        changes.cells[found], changes.amounts[found] = row + n_topical + OPEN, gained
+        found += np.uint64(gained != 0)
     return int(found)
 
 
@@ -123,9 +131,10 @@ class Shard:
         sweep_block(chain, corpus, block.state, number % RUN_STEP_INTERVAL == 0)
 
         row_length = counts.shape[1]
-        capacity = 2 * len(corpus.words) + row_length
+        may_differ = np.flatnonzero((old_state.classes != block.state.classes) | (old_state.classes < FIRST_SYNTACTIC))
+        capacity = 3 * len(may_differ) + row_length
         changes = Changes(np.empty(capacity, np.uint32), np.empty(capacity, np.int32))
-        found = _list_changes(corpus.words, old_state, block.state, self.sizes.topic_width, row_length, changes)
+        found = _list_changes(corpus.words, may_differ, old_state, block.state, chain, changes)
         end = found + row_length
         changes.cells[found:end] = np.arange(counts.size - row_length, counts.size)
         changes.amounts[found:end] = counts[-1] - old_totals

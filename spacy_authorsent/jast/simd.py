@@ -57,7 +57,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector:
         context.cast(builder, entry, entry_type, types.intp)
         for entry, entry_type in zip(cgutils.unpack_tuple(builder, arguments[1]), index_type, strict=True)
     ]
-    if context.enable_boundscheck:
+    if context.enable_boundscheck and isinstance(vector, ir.VectorType):
         last = builder.add(index[-1], index[-1].type(WIDTH - 1))
         cgutils.get_item_pointer(context, builder, array_type, array, [*index[:-1], last], boundscheck=True)
     pointer = cgutils.get_item_pointer(
@@ -124,7 +124,7 @@ def multiply_into(typing: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 @intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start fetching these lanes into the cache."""
+    """Start fetching this element's cache line."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = _address(context, builder, signature, arguments, ir.IntType(8))

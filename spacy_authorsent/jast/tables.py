@@ -137,6 +137,7 @@ class WordPriors(NamedTuple):
     seed_topics: np.ndarray  # (V,) int16: the only topic that can emit the word, or NO_TOPIC
     is_topical: np.ndarray  # (V,) whether a topic can emit the word
     is_syntactic: np.ndarray  # (C',) float32, 1 for the classes that emit function words
+    largest_share: np.float32  # The most that a word's prior gives it of any topic
 
     @classmethod
     def of(cls, sizes: Sizes, words: np.ndarray, seed_topics: np.ndarray) -> "WordPriors":
@@ -144,7 +145,8 @@ class WordPriors(NamedTuple):
         is_syntactic[FIRST_SYNTACTIC : sizes.n_classes] = 1
         totals = words.sum(axis=0, dtype=np.float64).astype(np.float32)
         totals[totals == 0] = 1
-        return cls(words, totals, seed_topics, words[:, :SYNTACTIC].sum(axis=1) > 0, is_syntactic)
+        shares = words[:, :SYNTACTIC] / totals[:SYNTACTIC]
+        return cls(words, totals, seed_topics, shares.any(axis=1), is_syntactic, shares.max())
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

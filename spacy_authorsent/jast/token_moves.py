@@ -16,6 +16,7 @@ from spacy_authorsent.jast.chain import Chain
 from spacy_authorsent.jast.counting import count_mention, count_transition, count_word
 from spacy_authorsent.jast.draws import draw, uniform
 from spacy_authorsent.jast.simd import WIDTH, load, only, prefetch, step, store, total
+from spacy_authorsent.jast.squeeze import cache_ceilings, cache_classes, surely_stays
 from spacy_authorsent.jast.tables import (
     CONTINUE,
     FIRST_SYNTACTIC,
@@ -61,17 +62,18 @@ def _find_pins(chain: Chain, corpus: Corpus, state: Assignments, start: int, end
 
 
 @step
-def _cache_topics(chain: Chain, level: int, first: int) -> None:
-    """Refresh the part of an opening's weight that is the same for every word, for one set of lanes."""
+def _cache_topic(chain: Chain, level: int, topic: int) -> None:
+    """Refresh the part of an opening's weight that is the same for every word."""
     author, priors, counts = chain.author, chain.author_priors, chain.word_counts
-    row = (level, first)
-    openings = load(author.openings, row) + load(priors.openings, row)
-    mentions = load(author.mentions, row) + load(priors.mentions, row)
+    openings = np.float32(author.openings[level, topic]) + priors.openings[level, topic]
+    mentions = np.float32(author.mentions[level, topic]) + priors.mentions[level, topic]
+    largest = chain.largest_factor[0]
     for label in range(N_LABELS):
-        liking = load(author.labels, (level, label, first)) + load(priors.labels, (level, label, first))
-        size = load(counts, (len(counts) - 1, label * len(chain.run_weights) + first))
-        size = size + chain.word_priors.totals[label]
-        store(chain.topic_factors, (label, first), openings * liking / (mentions * size))
+        liking = np.float32(author.labels[level, label, topic]) + priors.labels[level, label, topic]
+        size = np.float32(counts[np.uint32(len(counts) - 1), np.uint32(label * len(chain.run_weights) + topic)])
+        factor = openings * liking / (mentions * (size + chain.word_priors.totals[label]))
+        chain.topic_factors[label, topic], largest = factor, max(largest, factor)
+    chain.largest_factor[0] = largest
 
 
 @step
@@ -79,7 +81,7 @@ def _count_topical(chain: Chain, state: Assignments, site: Site, change: int) ->
     topic = state.topics[site.token]
     count_mention(chain.author, state, site.level, site.token, change)
     count_word(chain.word_counts, site.word, state.labels[site.token] * len(chain.run_weights) + topic, change)
-    _cache_topics(chain, site.level, topic & -WIDTH)
+    _cache_topic(chain, site.level, topic)
 
 
 @step
@@ -166,44 +168,55 @@ def _draw_label(chain: Chain, word: int, topic: int) -> int:
 def _count_class(chain: Chain, site: Site, word_class: int, change: int) -> None:
     count_transition(chain.author, site.before, word_class, change)
     count_transition(chain.author, word_class, site.after, change)
-    column = N_LABELS * len(chain.run_weights) + word_class
-    count_word(chain.word_counts, site.word, column, change * (word_class >= FIRST_SYNTACTIC))
+    column = N_LABELS * len(chain.run_weights) + (OPEN if word_class == CONTINUE else word_class)
+    count_word(chain.word_counts, site.word, column, change)
 
 
 @step
 def _redraw_token(chain: Chain, state: Assignments, site: Site) -> None:
-    word_class = np.int64(state.classes[site.token])
-    if word_class < FIRST_SYNTACTIC:
+    word_class, chance = np.int64(state.classes[site.token]), uniform(chain.generator)
+    was_topical = word_class < FIRST_SYNTACTIC
+    if was_topical:
         _count_topical(chain, state, site, -1)
+    elif surely_stays(chain, site.word, np.uint64(site.before), np.uint64(word_class), np.uint64(site.after), chance):
+        return
     topic = max(site.last, np.int64(0)) if site.pin == NO_TOPIC else site.pin
     opening = continuing = ZERO
     if chain.word_priors.is_topical[site.word]:
         opening, continuing = _weigh_topical(chain, site, topic)
     mass = _weigh_classes(chain, site, word_class, opening, continuing)
-    if uniform(chain.generator) * mass > chain.class_weights[word_class]:
+    if chance * mass > chain.class_weights[word_class]:
         _count_class(chain, site, word_class, -1)
         word_class = draw(chain.class_weights, chain.generator, word_class)
         state.classes[site.token] = word_class
         _count_class(chain, site, word_class, 1)
+        cache_classes(chain)
     if word_class < FIRST_SYNTACTIC:
         if (word_class == OPEN) & (site.pin == NO_TOPIC):
             topic = draw(chain.topic_weights, chain.generator, NO_TOPIC)
         state.topics[site.token], state.labels[site.token] = topic, _draw_label(chain, site.word, topic)
         _count_topical(chain, state, site, 1)
+        cache_ceilings(chain, site.level, topic)
+    elif was_topical:
+        cache_ceilings(chain, site.level, max(site.last, 0))
 
 
 @step
 def redraw_tokens(chain: Chain, corpus: Corpus, state: Assignments, doc: int) -> None:
     start, end, level = corpus.starts[doc], corpus.starts[doc + 1], np.uint32(state.levels[doc])
     _find_pins(chain, corpus, state, start, end)
-    for first in range(0, len(chain.run_weights), WIDTH):
-        _cache_topics(chain, level, first)
+    chain.largest_factor[0] = 0
+    for topic in range(chain.sizes.n_topics):
+        _cache_topic(chain, level, np.uint32(topic))
+    cache_classes(chain)
+    cache_ceilings(chain, level, 0)
     boundary = np.int64(chain.sizes.n_classes)
     before, last = boundary, np.int64(NO_TOPIC)
     for position in range(start, end):
         upcoming = corpus.words[np.uint64(min(position + PREFETCH_DISTANCE, end - 1))]
         for column in range(0, chain.word_counts.shape[1], WIDTH):
             prefetch(chain.word_counts, (upcoming, column))
+        prefetch(chain.word_priors.words, (upcoming, 0))
         token, pin = np.uint64(position), chain.positions[np.uint64(position - start)]
         after = np.int64(state.classes[np.uint64(position + 1)]) if position + 1 < end else boundary
         _redraw_token(chain, state, Site(token, np.uint32(corpus.words[token]), level, before, after, last, pin))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from spacy_authorsent.jast.chain import Chain
-from spacy_authorsent.jast.counting import count_words
+from spacy_authorsent.jast.counting import add_topical_totals, count_words
 from spacy_authorsent.jast.draws import new_generator
 from spacy_authorsent.jast.shards import sweep_block
 from spacy_authorsent.jast.tables import Assignments, AuthorTables, Corpus, Sizes, WordPriors, offsets_of
@@ -93,6 +93,7 @@ def sample(reviews, priors, word_priors, with_runs):
     state.levels[:] = np.maximum(corpus.levels, 0)
     counts = np.zeros(SIZES.word_table, np.int32)
     count_words(corpus, state, SIZES.topic_width, counts)
+    add_topical_totals(counts, SIZES.topic_width)
     chain = Chain.start(SIZES, counts, WordPriors.of(SIZES, word_priors, SEEDS), priors, new_generator(0), 9)
     visits = Counter()
     for _ in range(SWEEPS):
