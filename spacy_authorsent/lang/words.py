@@ -5,17 +5,17 @@ import struct
 import tomllib
 import unicodedata
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from types import SimpleNamespace
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-import Stemmer
 
 from spacy_authorsent.lang.marks import mark_of
 from spacy_authorsent.lang.sentiment import default_lexicon
+from spacy_authorsent.lang.stems import stem_word
 
 CACHED_WORDS = 100_000
 LONGEST_WORD = 40
@@ -103,7 +103,7 @@ class Lexicon:
         self.spaced: bool = data.get("spaced", True)
         self.entity_tags: dict[str, str] = data.get("entity_tags", {})
         self.lists = {name: frozenset(words.split()) for name, words in data.get("lists", {}).items()}
-        self._stem: Callable[[str], str] = Stemmer.Stemmer(data["stemmer"], 0).stemWord if "stemmer" in data else str
+        self._stem: Callable[[str], str] = partial(stem_word, data["stemmer"]) if "stemmer" in data else str
         own = {name: [entry.lower() for entry in dictionary.get(name, ())] for name in DICTIONARY_LISTS}
         self._names = {word for name in own["names"] for word in name.split()}
         self._operators = dict.fromkeys(map(self._stem, own["operators"]), Operator.OTHER)

@@ -10,11 +10,11 @@ from itertools import count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
 from spacy_authorsent.checks import check_choice, check_setting
 from spacy_authorsent.errors import SettingError
+from spacy_authorsent.lang.stems import ALGORITHMS, stem_word
 from spacy_authorsent.pdw.ngrams import MAX_SIZE, NgramCounts, Units, count_ngrams
 
 UNITS = ("word", "stem", "style", "character")
@@ -69,11 +69,8 @@ class Wording:
         if unit == "word":
             return words
         content = [word if word[0].isalpha() and word not in self.stop_words else "" for word in words]
-        try:
-            stemmer = Stemmer.Stemmer("porter" if self.language == "en" else self.language)
-        except KeyError:  # Snowball lacks the language.
-            return content
-        return stemmer.stemWords(content)
+        algorithm = ALGORITHMS.get(self.language)
+        return [stem_word(algorithm, word) for word in content] if algorithm else content
 
     def _style(self, token: str) -> str:
         """Function words and punctuation stay as typed; other words keep only their case."""

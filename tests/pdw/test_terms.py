@@ -3,10 +3,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import snowballstemmer
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from spacy_authorsent.errors import SettingError
+from spacy_authorsent.lang.stems import ALGORITHMS
 from spacy_authorsent.pdw.views import TermCounter, View, Wording
 from spacy_authorsent.pdw.vocabulary import Frequencies, TermIndex, inverse_frequency, tf_idf
 
@@ -92,3 +94,7 @@ def test_normalised_tf_idf_equals_scikit_learns():
 def test_bad_views_are_refused(setting):
     with pytest.raises(SettingError, match="view"):
         View.from_setting(setting)
+
+
+def test_every_listed_stemmer_exists():
+    assert set(ALGORITHMS.values()) <= set(snowballstemmer.algorithms())
