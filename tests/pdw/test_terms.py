@@ -1,9 +1,11 @@
+import pkgutil
 import random
 from collections import Counter
 
 import numpy as np
 import pytest
 import snowballstemmer
+import spacy.lang
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 
@@ -98,3 +100,11 @@ def test_bad_views_are_refused(setting):
 
 def test_every_listed_stemmer_exists():
     assert set(ALGORITHMS.values()) <= set(snowballstemmer.algorithms())
+
+
+def test_every_spacy_language_that_pystemmer_knows_is_listed():
+    stemmers = pytest.importorskip("Stemmer")
+    for language in pkgutil.iter_modules(spacy.lang.__path__):
+        if language.name not in ALGORITHMS:
+            with pytest.raises(KeyError):
+                stemmers.Stemmer(language.name)
