@@ -50,6 +50,6 @@ def example_from_reference(nlp: Language, reference: Doc) -> Example:
     return Example(make_doc(nlp, {"text": reference.text, **inputs}), reference)
 
 
-def gold_row(example: Example) -> dict[str, Any]:
-    """The whole row that an example was made from; empty if it was made some other way."""
-    return as_lists(example.reference.user_data.get(ROW_KEY, {}))
+def gold_row(reference: Doc) -> dict[str, Any]:
+    """The whole row that a reference was made from; empty if it was made some other way."""
+    return as_lists(reference.user_data.get(ROW_KEY, {}))

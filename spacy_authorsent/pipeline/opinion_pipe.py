@@ -102,7 +102,7 @@ class OpinionPipe(Component, TrainablePipe):
                 start, n_tokens = stop, 0
 
     def annotation(self, example: Example) -> Annotation:
-        row, extensions = gold_row(example), example.reference._
+        row, extensions = gold_row(example.reference), example.reference._
         opinions = extensions.opinions
         if opinions is None and isinstance(row.get("annotations"), dict):
             return merge_annotations(

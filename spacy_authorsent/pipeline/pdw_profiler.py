@@ -23,7 +23,7 @@ from spacy_authorsent.pdw.shards import LocalEngine
 from spacy_authorsent.pdw.views import MAX_TERMS, Wording, digest
 from spacy_authorsent.pdw.weights import TermWeight
 from spacy_authorsent.pipeline.base import Component
-from spacy_authorsent.pipeline.examples import ROW_KEY
+from spacy_authorsent.pipeline.examples import gold_row
 from spacy_authorsent.pipeline.markup import strip_markup
 from spacy_authorsent.pipeline.saving import State
 from spacy_authorsent.pipeline.text import doc_text
@@ -90,7 +90,7 @@ class PDWProfiler(Component, Pipe):
             inputs = training_inputs(get_examples(), nlp, self.name, annotate=self.skip_quoted)
             for doc, reference in track(inputs, "Reading", unit="texts"):
                 if labels := _gold_labels(reference):
-                    texts.append(self._text(doc) if len(doc) else _plain(_row(reference).get("text", "")))
+                    texts.append(self._text(doc) if len(doc) else _plain(gold_row(reference).get("text", "")))
                     authors.append(_split_key(reference, texts[-1]))
                     gold.append(labels)
             if not gold:
@@ -163,10 +163,6 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFC", strip_markup(text)[0].replace("\r\n", "\n"))
 
 
-def _row(reference: Doc) -> dict[str, Any]:
-    return reference.user_data.get(ROW_KEY, {})
-
-
 def _gold_labels(doc: Doc) -> dict[str, Label]:
     profile = doc._.profile or {}
     if not isinstance(profile, dict) or not all(isinstance(entry, dict) for entry in profile.values()):
@@ -178,7 +174,7 @@ def _split_key(reference: Doc, text: str) -> str:
     """What stays on one side of every split: an author; failing that a document, or copies of one text."""
     if reference._.author not in (None, ""):
         return f"author {reference._.author}"
-    document = _row(reference).get("doc")
+    document = gold_row(reference).get("doc")
     return f"text {digest(text).hex()}" if document is None else f"doc {document}"
 
 
